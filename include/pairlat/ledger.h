@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* The terms in which a pair accounts for every hit. */
+#ifndef PAIRLAT_LEDGER_H
+#define PAIRLAT_LEDGER_H
+
+/* At rest, PL_ENTERED is the sum of PL_COMPLETED to PL_NO_ROOM. */
+enum pl_term {
+	PL_ENTERED,
+	PL_COMPLETED,
+	PL_OPEN,
+	PL_REPLACED,
+	PL_IGNORED,
+	PL_EVICTED,
+	PL_ABANDONED,
+	PL_NO_ROOM,
+	PL_UNMATCHED,
+	PL_MISSED,
+	PL_BACKWARD,
+	PL_NR_TERMS
+};
+
+static inline const char *pl_term_name(unsigned int term)
+{
+	static const char * const names[PL_NR_TERMS] = {
+		"entered", "completed", "open", "replaced", "ignored", "evicted",
+		"abandoned", "no_room", "unmatched", "missed", "backward",
+	};
+
+	return names[term];
+}
+
+#endif /* PAIRLAT_LEDGER_H */

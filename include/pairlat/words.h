@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The words that define a pair: as module parameters, after "add", and for the tool. */
+#ifndef PAIRLAT_WORDS_H
+#define PAIRLAT_WORDS_H
+
+#define PL_MAX_COMMAND		65536	/* bytes in one write to the control file */
+#define PL_MAX_NAME		63	/* bytes in a pair's name */
+
+#define PL_WORD_SOURCE		0x1	/* starts a new pair */
+#define PL_WORD_REPEATS		0x2	/* may be given more than once */
+
+/* X(ID, spelling, flags, summary) */
+#define PL_WORDS(X)										\
+	X(ENTER, enter, PL_WORD_SOURCE, "[SYSTEM:]EVENT: the tracepoint that starts a span")	\
+	X(SYSCALL, syscall, PL_WORD_SOURCE, "NAME,...: system calls, by name or glob")		\
+	X(FUNC, func, PL_WORD_SOURCE, "[MODULE:]NAME,...: kernel functions, by name or glob")	\
+	X(UFUNC, ufunc, PL_WORD_SOURCE, "PATH:0xOFFSET,...: user functions")			\
+	X(SCHED, sched, PL_WORD_SOURCE, "runq: from runnable to running")			\
+	X(MARKS, marks, PL_WORD_SOURCE, "GLOB: spans that a program marks")			\
+	X(EXIT, exit, 0, "[SYSTEM:]EVENT: the tracepoint that ends a span")			\
+	X(NAME, name, 0, "NAME: what to call the pair")						\
+	X(KEY, key, 0, "VALUE,...: what matches an exit to its enter")				\
+	X(EXIT_KEY, exit_key, 0, "VALUE,...: the key, as the exit spells it")			\
+	X(BY, by, 0, "VALUE,...: what splits the rows")						\
+	X(IF, if, PL_WORD_REPEATS, "VALUE<op>OPERAND: start only when true")			\
+	X(EXIT_IF, exit_if, PL_WORD_REPEATS, "VALUE<op>OPERAND: end only when true")		\
+	X(PID, pid, 0, "N,...: only these processes and their descendants")			\
+	X(FROM, from, 0, "now|exec: when the processes of pid= begin to count")			\
+	X(COMM, comm, 0, "GLOB: only tasks of this name")					\
+	X(CGROUP, cgroup, 0, "PATH: only tasks under this cgroup")				\
+	X(AGAIN, again, 0, "replace|nest|keep: what a second enter on an open key does")	\
+	X(COUNTERS, counters, 0, "NAME,...: extra columns")					\
+	X(MEASURE, measure, 0, "NAME: what the histogram describes")				\
+	X(SLOW, slow, 0, "DURATION: keep spans that take this long")				\
+	X(MAX_OPEN, max_open, 0, "N: keys in flight, for a key without tid")			\
+	X(MAX_ROWS, max_rows, 0, "N: rows, beyond which samples go to (other)")			\
+	X(OWNER, owner, 0, "ID: delete the pair when this owner file is closed")
+
+#define PL_WORD_ID(id, spelling, flags, summary) PL_WORD_##id,
+
+enum pl_word {
+	PL_WORDS(PL_WORD_ID)
+	PL_NR_WORDS
+};
+
+struct pl_word_info {
+	const char *name;
+	unsigned int flags;
+	const char *summary;
+};
+
+#define PL_WORD_INFO(id, spelling, flags, summary) { #spelling, flags, summary },
+
+static inline const struct pl_word_info *pl_word_info(unsigned int word)
+{
+	static const struct pl_word_info words[] = { PL_WORDS(PL_WORD_INFO) };
+
+	return &words[word];
+}
+
+#endif /* PAIRLAT_WORDS_H */
