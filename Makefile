@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0
+# Entry points only: Kbuild lists the module's files, and tests/ holds the scripts.
+
+KERNELRELEASE ?= $(shell uname -r)
+KDIR ?= /lib/modules/$(KERNELRELEASE)/build
+
+# The guest's kernel for demo, vm and bench: a name in tests/vm/kernels.
+guest := $(if $(KERNEL),--kernel $(KERNEL))
+
+.PHONY: all module tool clean demo vm test lint bench
+
+all: module tool
+
+module:
+	@test -f '$(KDIR)/Makefile' || { \
+		echo 'There are no kernel headers in $(KDIR).'; \
+		echo 'Install them (on Debian: apt install linux-headers-$(KERNELRELEASE)),'; \
+		echo 'or name others with KDIR=DIR. "make demo" needs none: it uses a guest.'; \
+		exit 1; } >&2
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules
+
+tool:
+	$(MAKE) -C user
+
+# Kbuild's own clean needs the headers, which may be gone by now.
+clean:
+	$(MAKE) -C user clean
+	rm -rf build .tmp_* pairlat.ko pairlat.o pairlat.mod pairlat.mod.[co] .*.cmd .*.o \
+		Module.symvers modules.order module/source/syscall-table.h
+	find module \( -name '*.o' -o -name '.*.cmd' -o -name '.*.d' \) -delete
+
+demo:
+	@tests/vm/run $(guest) --build module,tool -- tests/vm/demo
+
+vm:
+	@tests/vm/run $(guest)
+
+test:
+	@tests/run
+
+lint:
+	@tests/lint
+
+bench:
+	@tests/bench/run $(guest)
