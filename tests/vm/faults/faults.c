@@ -19,7 +19,7 @@ static int __init faults_init(void)
 	} else if (!strcmp(fault, "oops")) {
 		WRITE_ONCE(*READ_ONCE(nowhere), 1);
 	} else if (!strcmp(fault, "atomic")) {
-		/* The scheduler logs this and repairs the count, so there is no preempt_enable(). */
+		/* The scheduler repairs the count, so there is no preempt_enable(). */
 		preempt_disable();
 		msleep(20);
 	} else if (!strcmp(fault, "spin")) {
