@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0
+# Builds the tool here, or in DIR with O=DIR.
+
+O ?= .
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O2 -g
+
+LIBRARIES := json-c
+TOOL_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes -D_GNU_SOURCE \
+	-I. -I../include $(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
+TOOL_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
+
+OBJECTS := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard *.c */*.c)))
+
+$(O)/pairlat: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS)
+
+$(O)/%.o: %.c Makefile | libraries
+	@mkdir -p $(@D)
+	$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+libraries:
+	@$(PKG_CONFIG) --exists $(LIBRARIES) || \
+		{ echo "The tool needs pkg-config and json-c (Debian: libjson-c-dev)." >&2; exit 1; }
+
+clean:
+	$(RM) $(O)/pairlat $(OBJECTS) $(OBJECTS:.o=.d)
+
+.PHONY: libraries clean
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0
+/* add, del and reset: the pairs that outlast the tool. */
+#include "command/command.h"
+#include "kernel.h"
+#include "output/output.h"
+
+/* The module derives names and expands globs, so say what came of the words. */
+static int add_and_tell(const struct words *words)
+{
+	struct result before, after = {};
+	int status = kernel_read(&before);
+
+	if (!status)
+		status = kernel_control("add", words);
+	if (!status)
+		status = kernel_read(&after);
+	for (size_t i = 0; !status && i < after.nr_pairs; i++) {
+		const struct pair *pair = &after.pairs[i];
+
+		if (result_find_id(&before, pair->id) || (pair->owner && !words_have(words, "owner")))
+			continue;
+		say("added %s", pair->name);
+		for (size_t j = 0; j < pair->nr_notices; j++)
+			notice_say(pair, &pair->notices[j]);
+	}
+	result_free(&before);
+	result_free(&after);
+	return status;
+}
+
+int command_add(const struct options *options)
+{
+	struct words words = {};
+	int status = words_parse(&words, options->args, options->nr_args);
+
+	if (!status)
+		status = kernel_connect(true);
+	if (!status)
+		status = add_and_tell(&words);
+	words_free(&words);
+	return status;
+}
+
+static int control_by_name(const char *verb, const struct options *options)
+{
+	struct words words = {};
+	int status;
+
+	/* The module would see no name at all, and "reset" would take every pair. */
+	if (options->nr_args && !*options->args[0])
+		return misuse("the name is empty");
+	if (options->nr_args)
+		words_add_literal(&words, options->args[0]);
+	status = kernel_connect(false);
+	if (!status)
+		status = kernel_control(verb, &words);
+	words_free(&words);
+	return status;
+}
+
+int command_del(const struct options *options)
+{
+	if (options->nr_args != 1)
+		return misuse("del takes the name of one pair");
+	return control_by_name("del", options);
+}
+
+int command_reset(const struct options *options)
+{
+	if (options->nr_args > 1)
+		return misuse("reset takes the name of one pair, or none for all");
+	return control_by_name("reset", options);
+}

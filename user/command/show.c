@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "command/command.h"
+#include "input/saved.h"
+#include "kernel.h"
+#include "output/output.h"
+
+static bool is_named(const struct pair *pair, const void *context)
+{
+	const struct options *options = context;
+
+	for (size_t i = 0; i < options->nr_args; i++)
+		if (!strcmp(pair->name, options->args[i]))
+			return true;
+	return !options->nr_args;
+}
+
+static size_t count_named(const struct result *result, const char *name)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < result->nr_pairs; i++)
+		nr += !strcmp(result->pairs[i].name, name);
+	return nr;
+}
+
+static int read_live(struct result *result, const struct options *options)
+{
+	int status = kernel_connect(false);
+
+	if (!status)
+		status = kernel_read(result);
+	if (status)
+		return status;
+	for (size_t i = 0; i < options->nr_args; i++)
+		if (!count_named(result, options->args[i]))
+			return misuse("no pair is called '%s'; for a file, write ./%s",
+				      options->args[i], options->args[i]);
+	result_keep(result, is_named, options);
+	if (!result->nr_pairs)
+		say("there are no pairs; define one with 'pairlat add'");
+	return 0;
+}
+
+static int read_saved(struct result *result, const struct options *options)
+{
+	for (size_t i = 0; i < options->nr_args; i++) {
+		int status = saved_load(result, options->args[i]);
+
+		if (status)
+			return status;
+	}
+	for (size_t i = 0; i < result->nr_pairs; i++) {
+		const struct pair *pair = &result->pairs[i];
+
+		if (count_named(result, pair->name) > 1)
+			say("warning: %s: not merged with its namesake, being defined as: %s",
+			    pair->name, pair->definition);
+	}
+	return 0;
+}
+
+int command_show(const struct options *options)
+{
+	struct result result = {};
+	struct report report;
+	size_t nr_files = 0;
+	int status;
+
+	for (size_t i = 0; i < options->nr_args; i++)
+		nr_files += !!strpbrk(options->args[i], "/.");
+	if (nr_files && nr_files < options->nr_args)
+		return misuse("show takes pairs or files, not both; a file has / or . in its name");
+	status = report_open(&report, options->outputs, options->path);
+	if (!status)
+		status = nr_files ? read_saved(&result, options) : read_live(&result, options);
+	if (!status)
+		status = report_write(&report, &result);
+	result_free(&result);
+	return report_close(&report, status);
+}

@@ -1,0 +1,277 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include <pairlat/data.h>
+
+#include "input/data.h"
+#include "text.h"
+#include "words.h"
+
+struct field {
+	char *name, *text;
+};
+
+/* One line. Its first fault sticks, so that a reader need not check each step. */
+struct record {
+	const char *type;
+	struct field *fields;
+	size_t nr_fields;
+	const char *fault;
+};
+
+static void set_fault(struct record *record, const char *fault)
+{
+	if (!record->fault)
+		record->fault = fault;
+}
+
+static char *decode(struct record *record, char *escaped)
+{
+	long length = pl_unescape(escaped, escaped, (long)strlen(escaped));
+
+	if (length >= 0)
+		return text_from_bytes(escaped, length);
+	set_fault(record, "a malformed escape");
+	return copy("");
+}
+
+static void record_split(struct record *record, char *line)
+{
+	*record = (struct record){ .type = strsep(&line, " ") };
+	while (line) {
+		char *value = strsep(&line, " "), *name = strsep(&value, "=");
+		struct field *field;
+
+		if (!value)
+			continue;
+		field = APPEND(record->fields, record->nr_fields);
+		field->name = decode(record, name);
+		field->text = decode(record, value);
+	}
+}
+
+static void record_free(struct record *record)
+{
+	for (size_t i = 0; i < record->nr_fields; i++) {
+		free(record->fields[i].name);
+		free(record->fields[i].text);
+	}
+	free(record->fields);
+}
+
+/* An absent word reads as empty. */
+static const char *get_text(const struct record *record, const char *name)
+{
+	for (size_t i = 0; i < record->nr_fields; i++)
+		if (!strcmp(record->fields[i].name, name))
+			return record->fields[i].text;
+	return "";
+}
+
+static __u64 get_number(struct record *record, const char *name)
+{
+	__u64 number = 0;
+
+	if (!parse_u64(get_text(record, name), &number))
+		set_fault(record, "a number is missing or malformed");
+	return number;
+}
+
+static void read_key(struct record *record, struct pair *pair, struct row_key *key)
+{
+	key->op = copy(get_text(record, "op"));
+	for (size_t i = 0; i < record->nr_fields; i++) {
+		const struct field *field = &record->fields[i];
+		int label;
+
+		if (strncmp(field->name, "by.", 3) != 0)
+			continue;
+		label = pair_label(pair, field->name + 3);
+		if (label < 0)
+			set_fault(record, "too many labels");
+		else
+			replace(&key->by[label], copy(field->text));
+	}
+}
+
+static void read_pair(struct record *record, struct pair *pair)
+{
+	char *labels = copy(get_text(record, "by"));
+
+	pair->name = copy(get_text(record, "name"));
+	pair->definition = copy(get_text(record, "definition"));
+	pair->measure = copy(get_text(record, "measure"));
+	pair->id = get_number(record, "id");
+	pair->epoch = get_number(record, "epoch");
+	pair->owner = get_number(record, "owner");
+	pair->duration_ns = get_number(record, "duration_ns");
+	pair->scope = definition_has(pair->definition, "pid", NULL) ? SCOPE_PIDS : SCOPE_SYSTEM;
+	for (char *rest = labels; rest && *rest;)
+		if (pair_label(pair, strsep(&rest, ",")) < 0)
+			set_fault(record, "too many labels");
+	free(labels);
+}
+
+static void read_ledger(struct record *record, struct pair *pair)
+{
+	for (unsigned int term = 0; term < PL_NR_TERMS; term++)
+		pair->ledger[term] = get_number(record, pl_term_name(term));
+}
+
+static void read_row(struct record *record, struct pair *pair)
+{
+	struct row *row = APPEND(pair->rows, pair->nr_rows);
+
+	read_key(record, pair, &row->key);
+	row->count = get_number(record, "count");
+}
+
+static void read_buckets(struct record *record, struct value *value)
+{
+	char *list = copy(get_text(record, "buckets"));
+
+	for (char *rest = list; rest && *rest;) {
+		struct pl_bucket *bucket = APPEND(value->buckets, value->nr_buckets);
+		char *count = strsep(&rest, ",");
+		const char *low = strsep(&count, "-"), *high = strsep(&count, ":");
+
+		if (!count || !parse_u64(low, &bucket->low) || !parse_u64(high, &bucket->high) ||
+		    !parse_u64(count, &bucket->count))
+			set_fault(record, "a malformed bucket");
+	}
+	free(list);
+}
+
+static void read_value(struct record *record, struct pair *pair)
+{
+	struct value *value;
+	struct row *row;
+	bool measured;
+
+	if (!pair->nr_rows) {
+		set_fault(record, "a value before any row");
+		return;
+	}
+	row = &pair->rows[pair->nr_rows - 1];
+	value = APPEND(row->values, row->nr_values);
+	value->name = copy(get_text(record, "name"));
+	value->unit = copy(get_text(record, "unit"));
+	value->count = get_number(record, "count");
+	value->sum = get_number(record, "sum");
+	value->min = get_number(record, "min");
+	value->max = get_number(record, "max");
+	/* A snapshot can catch a row's first sample with only one of the two stored. */
+	if (value->min > value->max)
+		value->min = value->max;
+	measured = !strcmp(value->name, pair->measure);
+	if (measured) {
+		if (!parse_u128(get_text(record, "sumsq"), &value->sumsq))
+			set_fault(record, "sumsq is missing or malformed");
+		read_buckets(record, value);
+	}
+	set_fault(record, value_fault(value, measured));
+}
+
+static void read_open(struct record *record, struct pair *pair)
+{
+	struct open_span *span = APPEND(pair->spans, pair->nr_spans);
+
+	read_key(record, pair, &span->row);
+	span->comm = copy(get_text(record, "comm"));
+	span->key = copy(get_text(record, "key"));
+	span->age_ns = get_number(record, "age_ns");
+	span->tid = get_number(record, "tid");
+	span->exited = get_number(record, "exited");
+}
+
+static void read_note(struct record *record, struct pair *pair)
+{
+	pair_add_notice(pair, NULL, get_text(record, "text"));
+}
+
+static void read_warning(struct record *record, struct pair *pair)
+{
+	pair_add_notice(pair, get_text(record, "kind"), get_text(record, "text"));
+}
+
+static void read_record(struct record *record, struct result *result)
+{
+	static const struct {
+		const char *type;
+		void (*read)(struct record *record, struct pair *pair);
+	} readers[] = {
+		{ "pair", read_pair },
+		{ "ledger", read_ledger },
+		{ "row", read_row },
+		{ "value", read_value },
+		{ "open", read_open },
+		{ "note", read_note },
+		{ "warning", read_warning },
+	};
+
+	if (!strcmp(record->type, "module")) {
+		replace(&result->kernel, copy(get_text(record, "kernel")));
+		replace(&result->clock, copy(get_text(record, "clock")));
+	} else if (!strcmp(record->type, "pair")) {
+		APPEND(result->pairs, result->nr_pairs);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++) {
+		if (strcmp(record->type, readers[i].type) != 0)
+			continue;
+		if (result->nr_pairs)
+			readers[i].read(record, &result->pairs[result->nr_pairs - 1]);
+		else
+			set_fault(record, "a record before any pair");
+	}
+}
+
+int data_parse(struct result *result, char *data)
+{
+	const char *line = strsep(&data, "\n"), *fault;
+	__u64 version;
+
+	*result = (struct result){ .kernel = copy(""), .host = copy(""), .clock = copy("") };
+	if (strncmp(line, "version ", 8) != 0 || !parse_u64(line + 8, &version))
+		return fail("the module's data file does not begin with its version");
+	if (version != PL_DATA_VERSION)
+		return fail("the module's data is version %llu and this tool reads %d; %s", version,
+			    PL_DATA_VERSION, "use the tool that came with the module");
+	for (unsigned int number = 2; data; number++) {
+		struct record record;
+
+		record_split(&record, strsep(&data, "\n"));
+		read_record(&record, result);
+		record_free(&record);
+		if (record.fault)
+			return fail("line %u of the module's data: %s", number, record.fault);
+	}
+	for (size_t i = 0; i < result->nr_pairs; i++) {
+		fault = pair_settle(&result->pairs[i]);
+		if (fault)
+			return fail("the module's data for %s: %s", result->pairs[i].name, fault);
+		if (result->pairs[i].duration_ns > result->duration_ns)
+			result->duration_ns = result->pairs[i].duration_ns;
+	}
+	return 0;
+}
+
+bool data_find_refusal(struct refusal *refusal, char *data)
+{
+	while (data) {
+		char *line = strsep(&data, "\n");
+		struct record record;
+
+		if (strncmp(line, "refusal ", 8) != 0)
+			continue;
+		record_split(&record, line);
+		if (get_number(&record, "pid") == refusal->pid) {
+			refusal->error = get_number(&record, "errno");
+			refusal->offset = get_number(&record, "offset");
+			refusal->length = get_number(&record, "length");
+			replace(&refusal->cause, copy(get_text(&record, "cause")));
+			replace(&refusal->remedy, copy(get_text(&record, "remedy")));
+		}
+		record_free(&record);
+	}
+	return refusal->cause;
+}

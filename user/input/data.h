@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads the module's data file, which docs/data.md describes. */
+#ifndef PAIRLAT_INPUT_DATA_H
+#define PAIRLAT_INPUT_DATA_H
+
+#include "result.h"
+
+struct refusal {
+	__u64 pid, error, offset, length;
+	char *cause, *remedy;
+};
+
+/* Both take @data apart in place. */
+int data_parse(struct result *result, char *data);
+/* Finds the last refusal of @refusal->pid. The caller frees the two strings. */
+bool data_find_refusal(struct refusal *refusal, char *data);
+
+#endif /* PAIRLAT_INPUT_DATA_H */

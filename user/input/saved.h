@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads back what --json wrote, which docs/tool.md describes. */
+#ifndef PAIRLAT_INPUT_SAVED_H
+#define PAIRLAT_INPUT_SAVED_H
+
+#include "result.h"
+
+#define SAVED_VERSION	1
+
+/* Merges every result in the file at @path into @result. */
+int saved_load(struct result *result, const char *path);
+
+#endif /* PAIRLAT_INPUT_SAVED_H */

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <sys/vfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <pairlat/words.h>
+
+#include "input/data.h"
+#include "kernel.h"
+#include "text.h"
+
+#define DEBUGFS		"/sys/kernel/debug"
+#define FILES		DEBUGFS "/pairlat/"
+#define MODULE		"/sys/module/pairlat"
+
+static bool modprobe(void)
+{
+	char *args[] = { "modprobe", "-q", "pairlat", NULL };
+	int error, status;
+	pid_t pid;
+
+	error = posix_spawnp(&pid, args[0], NULL, NULL, args, environ);
+	/* cron and plain su leave sbin off the path. */
+	if (error == ENOENT)
+		error = posix_spawn(&pid, "/sbin/modprobe", NULL, NULL, args, environ);
+	return !error && waitpid(pid, &status, 0) == pid && !status;
+}
+
+int kernel_connect(bool load)
+{
+	struct statfs mount;
+
+	if (!faccessat(AT_FDCWD, FILES "data", R_OK, AT_EACCESS))
+		return 0;
+	if (geteuid())
+		return fail("the module's files are for root only; try sudo");
+	if (statfs(DEBUGFS, &mount) || mount.f_type != DEBUGFS_MAGIC)
+		return fail("debugfs is not mounted; try: mount -t debugfs none " DEBUGFS);
+	if (access(MODULE, F_OK)) {
+		if (!load)
+			return fail("the module is not loaded, so there are no pairs");
+		if (!modprobe()) {
+			say("the module is not loaded, and 'modprobe pairlat' failed");
+			return fail("build it with 'make', then load it with 'insmod pairlat.ko'");
+		}
+	}
+	return access(FILES "data", R_OK) ? fail(FILES "data: %s", strerror(errno)) : 0;
+}
+
+int kernel_open_owner(int *fd, __u64 *id)
+{
+	size_t length;
+	char *line;
+	bool valid;
+
+	*fd = open(FILES "owner", O_RDONLY | O_CLOEXEC);
+	line = *fd < 0 ? NULL : read_all(*fd, &length);
+	if (!line)
+		return fail(FILES "owner: %s", strerror(errno));
+	line[strcspn(line, "\n")] = '\0';
+	valid = parse_u64(line, id);
+	free(line);
+	return valid ? 0 : fail(FILES "owner does not hold an id");
+}
+
+static int explain_refusal(const char *verb, const struct words *words, int error)
+{
+	struct refusal refusal = { .pid = getpid() };
+	size_t length;
+	char *data = read_file(FILES "data", &length);
+
+	if (data && data_find_refusal(&refusal, data) && refusal.error == (__u64)error) {
+		say("%s", refusal.cause);
+		words_point(words, verb, refusal.offset, refusal.length);
+		if (*refusal.remedy)
+			say("%s", refusal.remedy);
+	} else {
+		say("the module refused '%s': %s", verb, strerror(error));
+	}
+	free(refusal.cause);
+	free(refusal.remedy);
+	free(data);
+	return error == EINVAL || error == ENOENT || error == EEXIST || error == E2BIG ||
+	       error == EOPNOTSUPP ? EXIT_MISUSE : EXIT_FAILURE;
+}
+
+int kernel_control(const char *verb, const struct words *words)
+{
+	const char *path = FILES "control", *why = "";
+	char *command = words_command(words, verb);
+	size_t length = strlen(command), limit = PL_MAX_COMMAND;
+	int fd = open(path, O_WRONLY | O_CLOEXEC), status = 0;
+
+	if (fd < 0 && errno == EPERM) {
+		path = MODULE "/parameters/control";
+		why = " under kernel lockdown";
+		/* sysfs would cut a longer write short, and run what is left. */
+		if (limit >= (size_t)getpagesize())
+			limit = getpagesize() - 1;
+		fd = open(path, O_WRONLY | O_CLOEXEC);
+	}
+	if (fd < 0)
+		status = fail("%s: %s", path, strerror(errno));
+	else if (length > limit)
+		status = misuse("the words take %zu bytes, and the limit%s is %zu", length, why,
+				limit);
+	else if (write(fd, command, length) < 0)
+		status = explain_refusal(verb, words, errno);
+	if (fd >= 0)
+		close(fd);
+	free(command);
+	return status;
+}
+
+int kernel_read(struct result *result)
+{
+	struct utsname names;
+	size_t length;
+	char *data = read_file(FILES "data", &length);
+	int status;
+
+	*result = (struct result){};
+	if (!data)
+		return fail(FILES "data: %s", strerror(errno));
+	status = data_parse(result, data);
+	free(data);
+	if (!uname(&names))
+		replace(&result->host, text_from_bytes(names.nodename, strlen(names.nodename)));
+	return status;
+}

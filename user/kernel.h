@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* All of the tool's dealings with the module. Each function explains its own failure. */
+#ifndef PAIRLAT_KERNEL_H
+#define PAIRLAT_KERNEL_H
+
+#include "result.h"
+#include "words.h"
+
+/* Checks that the module's files are in reach. With @load, runs modprobe if need be. */
+int kernel_connect(bool load);
+/* Pairs given owner=@id last until @fd is closed. */
+int kernel_open_owner(int *fd, __u64 *id);
+int kernel_control(const char *verb, const struct words *words);
+/* Takes a snapshot of every pair. The caller frees @result, even after a failure. */
+int kernel_read(struct result *result);
+
+#endif /* PAIRLAT_KERNEL_H */

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "command/command.h"
+
+#define VERSION		"0.1.0"
+
+static const struct command {
+	const char *name, *arguments, *summary, *examples;
+	unsigned int takes;
+	int (*run)(const struct options *options);
+} commands[] = {
+	{
+		"run", "WORDS [-- COMMAND]", "time until COMMAND ends, -d passes, or Ctrl-C",
+		"  pairlat run syscall=read,write -- cp big /mnt/nfs\n"
+		"  pairlat run 'nfs:*' by=comm -i 10s\n"
+		"  pairlat run enter=nfs_getattr_enter exit=nfs_getattr_exit -d 1m --hist\n",
+		TAKES_OUTPUT | TAKES_TIMING, command_run,
+	}, {
+		"show", "[NAME... | FILE...]", "report live pairs, or merge saved results",
+		"  pairlat show rw --open\n"
+		"  pairlat show --json -o monday.json\n"
+		"  pairlat show monday.json tuesday.json\n",
+		TAKES_OUTPUT, command_show,
+	}, {
+		"add", "WORDS", "define pairs that stay until deleted",
+		"  pairlat add syscall=read,write by=comm name=rw\n",
+		0, command_add,
+	}, {
+		"del", "NAME", "delete a pair",
+		"  pairlat del rw\n",
+		0, command_del,
+	}, {
+		"reset", "[NAME]", "zero the figures of one pair, or of all",
+		"  pairlat reset rw\n",
+		0, command_reset,
+	},
+};
+
+static const struct command *find_command(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(commands[i].name, name))
+			return &commands[i];
+	say("'%s' is not a command of this version; see 'pairlat help'", name);
+	return NULL;
+}
+
+static void help(FILE *file)
+{
+	fputs("Usage: pairlat COMMAND [OPTIONS] [ARGUMENTS]\n"
+	      "Times the spans between pairs of kernel events.\n\nCommands:\n", file);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(file, "  %-5s %-20s %s\n", commands[i].name, commands[i].arguments,
+			commands[i].summary);
+	fprintf(file, "  %-26s %s\n  %-26s %s\n", "help  [COMMAND]", "show a command's options",
+		"--version", "show the version");
+	fputs("\nWORDS are WORD=VALUE, as the module takes them. A source word, such as enter=\n"
+	      "or syscall=, starts a pair. A bare SYSTEM:GLOB means enter=SYSTEM:GLOB.\n", file);
+	fprintf(file, "\nExamples:\n%s", commands[0].examples);
+}
+
+static int help_with(const struct command *command)
+{
+	if (!command)
+		return EXIT_MISUSE;
+	printf("Usage: pairlat %s [OPTIONS] %s\n  %s\n\nOptions:\n", command->name,
+	       command->arguments, command->summary);
+	options_help(stdout, command->takes);
+	printf("\nExamples:\n%s", command->examples);
+	return 0;
+}
+
+static int dispatch(int argc, char **argv)
+{
+	const struct command *command;
+	struct options options;
+	int status;
+
+	if (!strcmp(argv[0], "--version") || !strcmp(argv[0], "-V")) {
+		puts("pairlat " VERSION);
+		return 0;
+	}
+	if (!strcmp(argv[0], "help") || !strcmp(argv[0], "--help") || !strcmp(argv[0], "-h")) {
+		if (argc > 1)
+			return help_with(find_command(argv[1]));
+		help(stdout);
+		return 0;
+	}
+	if (argv[0][0] == '-')
+		return misuse("%s: options go after the command; see 'pairlat help'", argv[0]);
+	command = find_command(argv[0]);
+	if (!command)
+		return EXIT_MISUSE;
+	status = options_parse(&options, command->takes, argc, argv);
+	if (!status)
+		status = options.help ? help_with(command) : command->run(&options);
+	free(options.args);
+	return status;
+}
+
+/* Were stdout or stderr closed, the next file opened would get what is meant for it. */
+static void fill_standard_files(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != fd)
+			exit(EXIT_FAILURE);
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	fill_standard_files();
+	/* Only for the widths of characters: output is UTF-8 in every locale. */
+	setlocale(LC_CTYPE, "C.UTF-8");
+	/* If this is inherited as ignored, children leave no status to wait for. */
+	signal(SIGCHLD, SIG_DFL);
+	if (argc < 2) {
+		help(stderr);
+		return EXIT_MISUSE;
+	}
+	status = dispatch(argc - 1, argv + 1);
+	if (fflush(stdout) && !status)
+		return fail("cannot write to stdout: %s", strerror(errno));
+	return status;
+}

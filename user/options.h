@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The options of every command, and their help. */
+#ifndef PAIRLAT_OPTIONS_H
+#define PAIRLAT_OPTIONS_H
+
+#include "util.h"
+
+/* The groups of options that a command takes. */
+#define TAKES_OUTPUT	0x1	/* -o, and an option for each output */
+#define TAKES_TIMING	0x2	/* -d, -i, -a and -- COMMAND */
+
+struct options {
+	char **args;		/* what is not an option */
+	size_t nr_args;
+	char **command;		/* NULL, or ended by NULL */
+	__u64 duration_ns, interval_ns;
+	bool all, help;
+	unsigned int outputs;	/* a bit for each index of output_get() */
+	const char *path;
+};
+
+/* @argv[0] is the command's name. The caller frees @options->args. */
+int options_parse(struct options *options, unsigned int takes, int argc, char **argv);
+void options_help(FILE *file, unsigned int takes);
+
+#endif /* PAIRLAT_OPTIONS_H */

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+#include <sys/ioctl.h>
+
+#include <pairlat/units.h>
+
+#include "output/grid.h"
+#include "text.h"
+
+#define DEFAULT_WIDTH	80
+
+size_t page_width(FILE *file)
+{
+	const char *columns = getenv("COLUMNS");
+	struct winsize terminal;
+	__u64 width;
+
+	if (!ioctl(fileno(file), TIOCGWINSZ, &terminal) && terminal.ws_col)
+		return terminal.ws_col;
+	return columns && parse_u64(columns, &width) && width ? width : DEFAULT_WIDTH;
+}
+
+char *figure_in(const char *unit, __u64 figure)
+{
+	char text[PL_FIGURE_SIZE];
+
+	return copy(strcmp(unit, "ns") ? pl_format_events(text, figure) : pl_format_ns(text, figure));
+}
+
+char *figure_mean(const struct value *value)
+{
+	if (!value || !value->count)
+		return copy("-");
+	/* Half an event a span is worth knowing; half a nanosecond is not. */
+	if (strcmp(value->unit, "ns") != 0 && value_mean(value) < 100)
+		return format("%.2Lf", value_mean(value));
+	return figure_in(value->unit, value->sum / value->count);
+}
+
+void grid_cell(struct grid *grid, char *text)
+{
+	struct column *column = &grid->columns[grid->nr_cells % grid->nr_columns];
+	size_t width = text_width(text);
+
+	if (width > column->width)
+		column->width = width;
+	*APPEND(grid->cells, grid->nr_cells) = text;
+}
+
+void grid_column(struct grid *grid, const char *title, enum align align)
+{
+	struct column *column = APPEND(grid->columns, grid->nr_columns);
+
+	column->align = align;
+	column->least = text_width(title);
+	grid_cell(grid, copy(title));
+}
+
+void grid_key_columns(struct grid *grid, const struct pair *pair)
+{
+	grid_column(grid, "op", ALIGN_TEXT);
+	for (size_t i = 0; i < pair->nr_labels; i++)
+		grid_column(grid, pair->labels[i], ALIGN_TEXT);
+}
+
+void grid_key_cells(struct grid *grid, const struct pair *pair, const struct row_key *key)
+{
+	grid_cell(grid, copy(key->op));
+	for (size_t i = 0; i < pair->nr_labels; i++)
+		grid_cell(grid, copy(key->by[i] ? key->by[i] : "-"));
+}
+
+/* Narrows the gaps and then the widest text until the grid fits. Returns the gap. */
+static size_t fit(struct grid *grid, size_t page)
+{
+	size_t total = grid->nr_columns - 1;
+
+	for (size_t i = 0; i < grid->nr_columns; i++)
+		total += grid->columns[i].width;
+	if (total + grid->nr_columns - 1 <= page)
+		return 2;
+	for (; total > page; total--) {
+		struct column *widest = NULL;
+
+		for (size_t i = 0; i < grid->nr_columns; i++) {
+			struct column *column = &grid->columns[i];
+
+			if (column->align == ALIGN_TEXT && column->width > column->least &&
+			    (!widest || column->width > widest->width))
+				widest = column;
+		}
+		if (!widest)
+			break;
+		widest->width--;
+	}
+	return 1;
+}
+
+static void print_line(const struct grid *grid, char **cells, size_t gap, FILE *file)
+{
+	size_t edge = 0, at = 0;
+
+	for (size_t i = 0; i < grid->nr_columns; i++) {
+		const struct column *column = &grid->columns[i];
+		size_t width = text_width(cells[i]), start = edge;
+
+		if (column->align == ALIGN_FIGURE)
+			start += column->width - width;
+		/* Text may slip to the right, but a figure must stay under its title. */
+		if (i && at >= start && column->align == ALIGN_TEXT) {
+			start = at + 1;
+		} else if (i && at >= start) {
+			fputc('\n', file);
+			at = 0;
+		}
+		fprintf(file, "%*s", (int)(start - at), "");
+		text_print(file, cells[i]);
+		at = start + width;
+		edge += column->width + gap;
+	}
+	fputc('\n', file);
+}
+
+void grid_finish(struct grid *grid, FILE *file)
+{
+	size_t gap = fit(grid, page_width(file));
+
+	for (size_t i = 0; i < grid->nr_cells; i += grid->nr_columns)
+		print_line(grid, grid->cells + i, gap, file);
+	for (size_t i = 0; i < grid->nr_cells; i++)
+		free(grid->cells[i]);
+	free(grid->cells);
+	free(grid->columns);
+}

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <pairlat/chart.h>
+
+#include "output/grid.h"
+#include "output/output.h"
+#include "text.h"
+
+static void print_title(FILE *file, const struct pair *pair, const struct row *row,
+			const struct value *value)
+{
+	char *mean = figure_mean(value), *max = figure_in(value->unit, value->max);
+
+	text_print(file, row->key.op);
+	for (size_t i = 0; i < pair->nr_labels; i++) {
+		if (!row->key.by[i])
+			continue;
+		fputc(' ', file);
+		text_print(file, pair->labels[i]);
+		fputc('=', file);
+		text_print(file, row->key.by[i]);
+	}
+	fprintf(file, ": count %llu, mean %s, max %s%s\n", row->count, mean,
+		value->extremes == EXTREMES_BOUNDS ? "at most " : "", max);
+	free(mean);
+	free(max);
+}
+
+static void print_chart(FILE *file, const struct value *value)
+{
+	struct pl_bucket bars[PL_CHART_BARS];
+	unsigned int nr = pl_chart_bars(bars, value->buckets, value->nr_buckets);
+	__u64 tallest = 1;
+	int digits;
+
+	for (unsigned int i = 0; i < nr; i++)
+		if (bars[i].count > tallest)
+			tallest = bars[i].count;
+	digits = snprintf(NULL, 0, "%llu", tallest);
+	for (unsigned int i = 0; i < nr; i++) {
+		char *low = figure_in(value->unit, bars[i].low);
+		char *high = figure_in(value->unit, bars[i].high);
+
+		fprintf(file, "  %6s - %6s  %*llu |", low, bars[i].high == PL_HIST_TOP ? "" : high,
+			digits, bars[i].count);
+		for (unsigned int left = pl_chart_length(bars[i].count, tallest); left; left--)
+			fputc('#', file);
+		fputc('\n', file);
+		free(low);
+		free(high);
+	}
+}
+
+static void print_hist(FILE *file, const struct pair *pair)
+{
+	struct row *rows = pair_rows_by_total(pair);
+
+	if (!pair->nr_rows)
+		fputs("no completed spans\n", file);
+	for (size_t i = 0; i < pair->nr_rows; i++) {
+		const struct value *value = row_value(&rows[i], pair->measure);
+
+		if (i)
+			fputc('\n', file);
+		print_title(file, pair, &rows[i], value);
+		print_chart(file, value);
+	}
+	free(rows);
+}
+
+const struct output output_hist = {
+	.name = "hist",
+	.summary = "show a bar chart for each row",
+	.view = print_hist,
+};

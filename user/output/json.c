@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The saved format. docs/tool.md describes it, and input/saved.c reads it. */
+#include <json.h>
+#include <math.h>
+#include <string.h>
+
+#include <pairlat/data.h>
+
+#include "input/saved.h"
+#include "output/output.h"
+#include "text.h"
+
+/* Adds @json to an object, or with no @name to an array, and returns it. NULL is null. */
+static json_object *put(json_object *parent, const char *name, json_object *json)
+{
+	if (name ? json_object_object_add(parent, name, json) : json_object_array_add(parent, json))
+		must(NULL);
+	return json;
+}
+
+static json_object *put_object(json_object *parent, const char *name)
+{
+	return put(parent, name, must(json_object_new_object()));
+}
+
+static json_object *put_array(json_object *parent, const char *name)
+{
+	return put(parent, name, must(json_object_new_array()));
+}
+
+static void put_text(json_object *parent, const char *name, const char *text)
+{
+	put(parent, name, must(json_object_new_string(text)));
+}
+
+static void put_number(json_object *parent, const char *name, __u64 number)
+{
+	put(parent, name, must(json_object_new_uint64(number)));
+}
+
+static void put_flag(json_object *parent, const char *name, bool flag)
+{
+	put(parent, name, must(json_object_new_boolean(flag)));
+}
+
+/* Whole nanoseconds, or thousandths of anything else. */
+static void put_real(json_object *parent, const char *name, long double real, const char *unit)
+{
+	char *digits = strcmp(unit, "ns") ? format("%.3Lf", real) : format("%.0Lf", roundl(real));
+
+	put(parent, name, must(json_object_new_double_s((double)real, digits)));
+	free(digits);
+}
+
+static void put_distribution(json_object *json, const struct value *value)
+{
+	static const struct {
+		const char *name;
+		unsigned int permille;
+	} percentiles[] = { { "p50", 500 }, { "p90", 900 }, { "p99", 990 }, { "p999", 999 } };
+	char digits[PL_U128_SIZE];
+	json_object *buckets;
+
+	put_text(json, "sumsq", pl_format_u128(digits, value->sumsq >> 64, (__u64)value->sumsq));
+	put_real(json, "mean", value_mean(value), value->unit);
+	put_real(json, "stddev", value_stddev(value), value->unit);
+	for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++)
+		put_number(json, percentiles[i].name,
+			   value_percentile(value, percentiles[i].permille));
+	buckets = put_array(json, "buckets");
+	for (size_t i = 0; i < value->nr_buckets; i++) {
+		json_object *bucket = put_array(buckets, NULL);
+
+		put_number(bucket, NULL, value->buckets[i].low);
+		put_number(bucket, NULL, value->buckets[i].high);
+		put_number(bucket, NULL, value->buckets[i].count);
+	}
+}
+
+static void put_value(json_object *values, const struct value *value, bool measured)
+{
+	json_object *json;
+
+	if (!value->count && !measured) {
+		put(values, value->name, NULL);
+		return;
+	}
+	json = put_object(values, value->name);
+	put_text(json, "unit", value->unit);
+	put_number(json, "count", value->count);
+	put_number(json, "sum", value->sum);
+	if (value->extremes == EXTREMES_UNKNOWN) {
+		put(json, "min", NULL);
+		put(json, "max", NULL);
+	} else {
+		put_number(json, "min", value->min);
+		put_number(json, "max", value->max);
+	}
+	if (value->extremes == EXTREMES_BOUNDS)
+		put_flag(json, "min_max_are_bounds", true);
+	if (measured)
+		put_distribution(json, value);
+}
+
+/* Adds to @array an object that begins with @key. */
+static json_object *put_keyed(json_object *array, const struct pair *pair,
+			      const struct row_key *key)
+{
+	json_object *json = put_object(array, NULL), *by;
+
+	put_text(json, "op", key->op);
+	by = put_object(json, "by");
+	for (size_t i = 0; i < pair->nr_labels; i++)
+		if (key->by[i])
+			put_text(by, pair->labels[i], key->by[i]);
+	return json;
+}
+
+static void put_rows(json_object *array, const struct pair *pair)
+{
+	struct row *rows = pair_rows_by_total(pair);
+
+	for (const struct row *row = rows; row < rows + pair->nr_rows; row++) {
+		json_object *json = put_keyed(array, pair, &row->key), *values;
+
+		put_number(json, "count", row->count);
+		values = put_object(json, "values");
+		for (size_t i = 0; i < row->nr_values; i++)
+			put_value(values, &row->values[i],
+				  !strcmp(row->values[i].name, pair->measure));
+	}
+	free(rows);
+}
+
+static void put_spans(json_object *array, const struct pair *pair)
+{
+	for (size_t i = 0; i < pair->nr_spans; i++) {
+		const struct open_span *span = &pair->spans[i];
+		json_object *json = put_keyed(array, pair, &span->row);
+
+		put_number(json, "age_ns", span->age_ns);
+		put_number(json, "tid", span->tid);
+		put_text(json, "comm", span->comm);
+		put_flag(json, "exited", span->exited);
+		put_text(json, "key", span->key);
+	}
+}
+
+static void put_notices(json_object *json, const struct pair *pair)
+{
+	json_object *notes = put_array(json, "notes"), *warnings = put_array(json, "warnings");
+
+	for (size_t i = 0; i < pair->nr_notices; i++) {
+		const struct notice *notice = &pair->notices[i];
+		json_object *warning;
+
+		if (!notice->kind) {
+			put_text(notes, NULL, notice->text);
+			continue;
+		}
+		warning = put_object(warnings, NULL);
+		put_text(warning, "kind", notice->kind);
+		put_text(warning, "text", notice->text);
+	}
+}
+
+static void put_pair(json_object *json, const struct pair *pair)
+{
+	json_object *labels, *ledger;
+
+	put_text(json, "name", pair->name);
+	put_number(json, "id", pair->id);
+	put_number(json, "epoch", pair->epoch);
+	put_text(json, "measure", pair->measure);
+	put_text(json, "definition", pair->definition);
+	put_text(json, "scope", scope_name(pair->scope));
+	put_number(json, "duration_ns", pair->duration_ns);
+	labels = put_array(json, "labels");
+	for (size_t i = 0; i < pair->nr_labels; i++)
+		put_text(labels, NULL, pair->labels[i]);
+	ledger = put_object(json, "ledger");
+	for (unsigned int term = 0; term < PL_NR_TERMS; term++)
+		put_number(ledger, pl_term_name(term), pair->ledger[term]);
+	put_number(json, "open_before", pair->open_before);
+	put_rows(put_array(json, "rows"), pair);
+	put_spans(put_array(json, "open_spans"), pair);
+	put_notices(json, pair);
+}
+
+static void print_json(FILE *file, const struct result *result)
+{
+	json_object *json = must(json_object_new_object()), *pairs;
+	const char *line;
+
+	put_number(json, "version", SAVED_VERSION);
+	put_text(json, "kernel", result->kernel);
+	put_text(json, "host", result->host);
+	put_text(json, "clock", result->clock);
+	put_number(json, "duration_ns", result->duration_ns);
+	if (result->interval)
+		put_number(json, "interval", result->interval);
+	pairs = put_array(json, "pairs");
+	for (size_t i = 0; i < result->nr_pairs; i++)
+		put_pair(put_object(pairs, NULL), &result->pairs[i]);
+	line = json_object_to_json_string_ext(json, JSON_C_TO_STRING_NOSLASHESCAPE);
+	text_print_json(file, must((void *)line));
+	fputc('\n', file);
+	json_object_put(json);
+}
+
+const struct output output_json = {
+	.name = "json",
+	.summary = "write everything as JSON, which 'show' reads back",
+	.document = print_json,
+};

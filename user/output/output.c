@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include <pairlat/units.h>
+
+#include "output/grid.h"
+#include "output/output.h"
+#include "text.h"
+
+static const struct output * const outputs[] = {
+	&output_table,
+	&output_hist,
+	&output_open,
+	&output_json,
+};
+
+const struct output *output_get(unsigned int index)
+{
+	return index < ARRAY_SIZE(outputs) ? outputs[index] : NULL;
+}
+
+/* Prints @piece after a space, or on a new line if it would not fit, and frees it. */
+static void flow(FILE *file, size_t *column, char *piece)
+{
+	size_t width = text_width(piece);
+
+	if (*column && *column + 1 + width > page_width(file)) {
+		fputs("\n ", file);
+		*column = 1;
+	}
+	if (*column)
+		fputc(' ', file);
+	text_print(file, piece);
+	*column += !!*column + width;
+	free(piece);
+}
+
+static void print_heading(FILE *file, const struct pair *pair)
+{
+	static const char * const scopes[NR_SCOPES] = {
+		[SCOPE_UNKNOWN] = "",
+		[SCOPE_SYSTEM] = ", the whole system",
+		[SCOPE_PIDS] = ", the processes of pid= and their descendants",
+		[SCOPE_COMMAND] = ", the command and its descendants",
+		[SCOPE_MIXED] = ", runs of different scopes",
+	};
+	char *words = copy(pair->definition), figure[PL_FIGURE_SIZE];
+	size_t column = 0;
+
+	flow(file, &column, format("%s:", pair->name));
+	for (char *rest = words; rest;)
+		flow(file, &column, copy(strsep(&rest, " ")));
+	free(words);
+	fprintf(file, "\nover %s%s\n", pl_format_ns(figure, pair->duration_ns), scopes[pair->scope]);
+}
+
+static void print_ledger(FILE *file, const struct pair *pair)
+{
+	const __u64 *ledger = pair->ledger;
+	u128 accounted = 0;
+	size_t column = 0;
+	bool balanced;
+
+	for (unsigned int term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
+		accounted += ledger[term];
+	/* While probes run, the terms are read a few hits apart. */
+	balanced = accounted == (u128)ledger[PL_ENTERED] + pair->open_before;
+	flow(file, &column, format("entered %llu", ledger[PL_ENTERED]));
+	if (pair->open_before)
+		flow(file, &column, format("+ open before %llu", pair->open_before));
+	flow(file, &column, format("%c completed %llu", balanced ? '=' : '~', ledger[PL_COMPLETED]));
+	for (unsigned int term = PL_OPEN; term <= PL_NO_ROOM; term++)
+		if (ledger[term] || term == PL_OPEN)
+			flow(file, &column, format("+ %s %llu", pl_term_name(term), ledger[term]));
+	for (unsigned int term = PL_UNMATCHED; term < PL_NR_TERMS; term++)
+		fprintf(file, "%s%s %llu", term == PL_UNMATCHED ? "\n" : ", ", pl_term_name(term),
+			ledger[term]);
+	fputc('\n', file);
+}
+
+static void print_views(struct report *report, const struct result *result)
+{
+	FILE *file = report->sink.file;
+
+	if (result->interval)
+		fprintf(file, "%s--- interval %llu ---\n", report->begun ? "\n" : "",
+			result->interval);
+	for (size_t i = 0; i < result->nr_pairs; i++) {
+		if (i)
+			fputc('\n', file);
+		print_heading(file, &result->pairs[i]);
+		for (size_t j = 0; j < ARRAY_SIZE(outputs); j++) {
+			if (!(report->outputs & 1U << j))
+				continue;
+			fputc('\n', file);
+			outputs[j]->view(file, &result->pairs[i]);
+		}
+		fputc('\n', file);
+		print_ledger(file, &result->pairs[i]);
+	}
+}
+
+void notice_say(const struct pair *pair, const struct notice *notice)
+{
+	say("%s: %s: %s", notice->kind ? "warning" : "note", pair->name, notice->text);
+}
+
+/* A run's notices recur in each of its intervals, and are said once. */
+static void say_notices(struct report *report, const struct pair *pair)
+{
+	struct pair *said = result_find_id(&report->said, pair->id);
+
+	if (!said) {
+		said = APPEND(report->said.pairs, report->said.nr_pairs);
+		said->id = pair->id;
+	}
+	for (size_t i = 0; i < pair->nr_notices; i++) {
+		if (report->begun && pair_find_notice(said, &pair->notices[i]))
+			continue;
+		notice_say(pair, &pair->notices[i]);
+		pair_add_notice(said, pair->notices[i].kind, pair->notices[i].text);
+	}
+}
+
+int report_open(struct report *report, unsigned int chosen, const char *path)
+{
+	*report = (struct report){ .outputs = chosen ? chosen : 1 };
+	return sink_open(&report->sink, path);
+}
+
+int report_write(struct report *report, const struct result *result)
+{
+	const struct output *whole = NULL;
+	int status = sink_begin(&report->sink);
+
+	if (status)
+		return status;
+	for (size_t i = 0; i < ARRAY_SIZE(outputs); i++)
+		if (report->outputs & 1U << i && outputs[i]->document)
+			whole = outputs[i];
+	if (whole)
+		whole->document(report->sink.file, result);
+	else
+		print_views(report, result);
+	status = sink_flush(&report->sink);
+	for (size_t i = 0; i < result->nr_pairs; i++)
+		say_notices(report, &result->pairs[i]);
+	report->begun = true;
+	return status;
+}
+
+int report_close(struct report *report, int status)
+{
+	result_free(&report->said);
+	return sink_close(&report->sink, status);
+}

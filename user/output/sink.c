@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "output/sink.h"
+
+static int cannot_write(const struct sink *sink)
+{
+	return fail("cannot write %s: %s", sink->name, strerror(errno));
+}
+
+static mode_t mode_for(const char *path)
+{
+	mode_t mask = umask(0);
+	struct stat old;
+
+	umask(mask);
+	return stat(path, &old) ? 0666 & ~mask : old.st_mode & 0777;
+}
+
+int sink_begin(struct sink *sink)
+{
+	int fd;
+
+	if (sink->file)
+		return 0;
+	/* In the same directory, because rename() does not cross file systems. */
+	sink->draft = format("%.*s.pairlat-XXXXXX", (int)(basename(sink->target) - sink->target),
+			     sink->target);
+	fd = mkostemp(sink->draft, O_CLOEXEC);
+	if (fd < 0)
+		return cannot_write(sink);
+	/* A file system without modes may refuse this, and no harm is done. */
+	fchmod(fd, mode_for(sink->target));
+	sink->file = must(fdopen(fd, "w"));
+	return 0;
+}
+
+static bool is_stdout(const struct stat *file)
+{
+	struct stat out;
+
+	return !fstat(STDOUT_FILENO, &out) && out.st_dev == file->st_dev &&
+	       out.st_ino == file->st_ino;
+}
+
+int sink_open(struct sink *sink, const char *path)
+{
+	struct stat old;
+	bool exists = path && !stat(path, &old);
+	sigset_t limit;
+
+	/* So that a file size limit fails the write, and the draft is still removed. */
+	sigemptyset(&limit);
+	sigaddset(&limit, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &limit, NULL);
+
+	*sink = (struct sink){ .name = path ? path : "to stdout" };
+	if (!path || (exists && is_stdout(&old))) {
+		sink->file = stdout;
+		return 0;
+	}
+	/* A device or a pipe must not be replaced. */
+	if (exists && !S_ISREG(old.st_mode)) {
+		sink->file = fopen(path, "we");
+		return sink->file ? 0 : cannot_write(sink);
+	}
+	sink->target = exists ? realpath(path, NULL) : copy(path);
+	if (!sink->target)
+		return cannot_write(sink);
+	/* Only a trial: a run that is killed before it reports should leave nothing. */
+	if (sink_begin(sink))
+		return EXIT_FAILURE;
+	fclose(sink->file);
+	sink->file = NULL;
+	unlink(sink->draft);
+	replace(&sink->draft, NULL);
+	return 0;
+}
+
+int sink_flush(struct sink *sink)
+{
+	return fflush(sink->file) || ferror(sink->file) ? cannot_write(sink) : 0;
+}
+
+int sink_close(struct sink *sink, int status)
+{
+	bool drafted = sink->file && sink->draft;
+
+	if (drafted && !status && fsync(fileno(sink->file)))
+		status = cannot_write(sink);
+	if (sink->file && sink->file != stdout && fclose(sink->file) && !status)
+		status = cannot_write(sink);
+	if (drafted && !status && rename(sink->draft, sink->target))
+		status = cannot_write(sink);
+	if (drafted && status)
+		unlink(sink->draft);
+	free(sink->target);
+	free(sink->draft);
+	return status;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where a report goes: stdout, or a file that is replaced whole or not at all. */
+#ifndef PAIRLAT_OUTPUT_SINK_H
+#define PAIRLAT_OUTPUT_SINK_H
+
+#include "util.h"
+
+struct sink {
+	const char *name;
+	FILE *file;
+	char *target;		/* what @draft will replace; NULL when writing directly */
+	char *draft;
+};
+
+/* A NULL @path is stdout. Fails early if the file could not be written later. */
+int sink_open(struct sink *sink, const char *path);
+/* Makes @sink->file ready. */
+int sink_begin(struct sink *sink);
+int sink_flush(struct sink *sink);
+/* Replaces the file only if @status is 0. Returns @status, or its own failure. */
+int sink_close(struct sink *sink, int status);
+
+#endif /* PAIRLAT_OUTPUT_SINK_H */

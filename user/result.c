@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <string.h>
+
+#include "result.h"
+
+const char *scope_name(enum scope scope)
+{
+	static const char * const names[NR_SCOPES] = {
+		"unknown", "system", "pids", "command", "mixed",
+	};
+
+	return names[scope];
+}
+
+/* What is wrong with a value just read, or NULL. The chart's indexing relies on this. */
+const char *value_fault(const struct value *value, bool measured)
+{
+	u128 total = 0;
+
+	if (value->count && value->min > value->max)
+		return "min is above max";
+	for (size_t i = 0; i < value->nr_buckets; i++) {
+		const struct pl_bucket *bucket = &value->buckets[i];
+		unsigned int index = pl_hist_index(bucket->low);
+
+		if (bucket->low != pl_hist_low(index) || bucket->high != pl_hist_high(index))
+			return "a bucket's bounds are not pairlat's";
+		if (!bucket->count || (i && bucket->low <= bucket[-1].low))
+			return "buckets are empty or out of order";
+		total += bucket->count;
+	}
+	return measured && total != value->count ? "buckets do not add up to the count" : NULL;
+}
+
+long double value_mean(const struct value *value)
+{
+	return value->count ? (long double)value->sum / value->count : 0;
+}
+
+/* Of the population. The two large terms cancel in integers, where that loses nothing. */
+long double value_stddev(const struct value *value)
+{
+	u128 square = (u128)value->sum * value->sum;
+	long double spread;
+
+	/* A snapshot taken while probes run can have a sum that is ahead of its count. */
+	if (!value->count || value->sumsq <= square / value->count)
+		return 0;
+	spread = (long double)(value->sumsq - square / value->count) -
+		 (long double)(square % value->count) / value->count;
+	return sqrtl(spread / value->count);
+}
+
+__u64 value_percentile(const struct value *value, unsigned int permille)
+{
+	return pl_hist_percentile(value->buckets, value->nr_buckets, permille, value->min,
+				  value->max);
+}
+
+/* Orders two struct row by key. */
+int row_compare(const void *a, const void *b)
+{
+	const struct row_key *x = &((const struct row *)a)->key, *y = &((const struct row *)b)->key;
+	int order = strcmp(x->op, y->op);
+
+	for (size_t i = 0; !order && i < MAX_LABELS; i++)
+		order = x->by[i] && y->by[i] ? strcmp(x->by[i], y->by[i]) : !x->by[i] - !y->by[i];
+	return order;
+}
+
+struct value *row_value(const struct row *row, const char *name)
+{
+	for (size_t i = 0; i < row->nr_values; i++)
+		if (!strcmp(row->values[i].name, name))
+			return &row->values[i];
+	return NULL;
+}
+
+void row_copy(struct row *to, const struct row *from)
+{
+	*to = (struct row){ .key.op = copy(from->key.op), .count = from->count };
+	for (size_t i = 0; i < MAX_LABELS; i++)
+		to->key.by[i] = copy(from->key.by[i]);
+	for (size_t i = 0; i < from->nr_values; i++) {
+		const struct value *source = &from->values[i];
+		struct value *value = APPEND(to->values, to->nr_values);
+
+		*value = *source;
+		value->name = copy(source->name);
+		value->unit = copy(source->unit);
+		value->buckets = NULL;
+		value->nr_buckets = 0;
+		for (size_t j = 0; j < source->nr_buckets; j++)
+			*APPEND(value->buckets, value->nr_buckets) = source->buckets[j];
+	}
+}
+
+static void key_free(struct row_key *key)
+{
+	free(key->op);
+	for (size_t i = 0; i < MAX_LABELS; i++)
+		free(key->by[i]);
+}
+
+void row_free(struct row *row)
+{
+	key_free(&row->key);
+	for (size_t i = 0; i < row->nr_values; i++) {
+		free(row->values[i].name);
+		free(row->values[i].unit);
+		free(row->values[i].buckets);
+	}
+	free(row->values);
+}
+
+/* The index of @label, which is added if it is new. -1 if there is no room. */
+int pair_label(struct pair *pair, const char *label)
+{
+	for (size_t i = 0; i < pair->nr_labels; i++)
+		if (!strcmp(pair->labels[i], label))
+			return (int)i;
+	if (pair->nr_labels == MAX_LABELS)
+		return -1;
+	pair->labels[pair->nr_labels] = copy(label);
+	return (int)pair->nr_labels++;
+}
+
+void pair_add_notice(struct pair *pair, const char *kind, const char *text)
+{
+	*APPEND(pair->notices, pair->nr_notices) = (struct notice){ copy(kind), copy(text) };
+}
+
+/* A warning of the same kind, whose figures may have moved on, or a note of the same text. */
+const struct notice *pair_find_notice(const struct pair *pair, const struct notice *like)
+{
+	for (size_t i = 0; i < pair->nr_notices; i++) {
+		const struct notice *notice = &pair->notices[i];
+
+		if (notice->kind && like->kind ? !strcmp(notice->kind, like->kind) :
+						 !strcmp(notice->text, like->text))
+			return notice;
+	}
+	return NULL;
+}
+
+static int compare_totals(const void *a, const void *b, void *measure)
+{
+	__u64 x = row_value(a, measure)->sum, y = row_value(b, measure)->sum;
+
+	return x == y ? row_compare(a, b) : (x < y) - (x > y);
+}
+
+/* The rows, largest total first. It is a shallow copy: free() only the array. */
+struct row *pair_rows_by_total(const struct pair *pair)
+{
+	struct row *rows = zalloc(pair->nr_rows, sizeof(*rows));
+
+	for (size_t i = 0; i < pair->nr_rows; i++)
+		rows[i] = pair->rows[i];
+	qsort_r(rows, pair->nr_rows, sizeof(*rows), compare_totals, pair->measure);
+	return rows;
+}
+
+void pair_drop_spans(struct pair *pair)
+{
+	for (size_t i = 0; i < pair->nr_spans; i++) {
+		key_free(&pair->spans[i].row);
+		free(pair->spans[i].comm);
+		free(pair->spans[i].key);
+	}
+	pair->nr_spans = 0;
+}
+
+void pair_free(struct pair *pair)
+{
+	for (size_t i = 0; i < pair->nr_labels; i++)
+		free(pair->labels[i]);
+	for (size_t i = 0; i < pair->nr_rows; i++)
+		row_free(&pair->rows[i]);
+	for (size_t i = 0; i < pair->nr_notices; i++) {
+		free(pair->notices[i].kind);
+		free(pair->notices[i].text);
+	}
+	pair_drop_spans(pair);
+	free(pair->rows);
+	free(pair->spans);
+	free(pair->notices);
+	free(pair->name);
+	free(pair->definition);
+	free(pair->measure);
+}
+
+struct pair *result_find_id(const struct result *result, __u64 id)
+{
+	for (size_t i = 0; i < result->nr_pairs; i++)
+		if (result->pairs[i].id == id)
+			return &result->pairs[i];
+	return NULL;
+}
+
+/* Drops the pairs that are not @wanted. The result then lasts as long as its oldest pair. */
+void result_keep(struct result *result, bool (*wanted)(const struct pair *, const void *),
+		 const void *context)
+{
+	size_t kept = 0;
+
+	result->duration_ns = 0;
+	for (size_t i = 0; i < result->nr_pairs; i++) {
+		struct pair *pair = &result->pairs[i];
+
+		if (!wanted(pair, context)) {
+			pair_free(pair);
+			continue;
+		}
+		if (pair->duration_ns > result->duration_ns)
+			result->duration_ns = pair->duration_ns;
+		result->pairs[kept++] = *pair;
+	}
+	result->nr_pairs = kept;
+}
+
+/* Leaves @result empty, and fit for use again. */
+void result_free(struct result *result)
+{
+	for (size_t i = 0; i < result->nr_pairs; i++)
+		pair_free(&result->pairs[i]);
+	free(result->pairs);
+	free(result->kernel);
+	free(result->host);
+	free(result->clock);
+	*result = (struct result){};
+}

@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The one model of a measurement. Inputs fill it, outputs print it, and
+ * merging and subtracting make one from others. Its strings are text (text.h),
+ * and it owns them.
+ */
+#ifndef PAIRLAT_RESULT_H
+#define PAIRLAT_RESULT_H
+
+#include <pairlat/hist.h>
+#include <pairlat/ledger.h>
+
+#include "util.h"
+
+#define MAX_LABELS	16
+
+/* What a value's min and max are, from the best to the worst. */
+enum extremes {
+	EXTREMES_EXACT,
+	EXTREMES_BOUNDS,
+	EXTREMES_UNKNOWN,
+};
+
+/* One quantity of a row. Only the pair's measured one has sumsq and buckets. */
+struct value {
+	char *name, *unit;
+	__u64 count, sum, min, max;
+	enum extremes extremes;
+	u128 sumsq;
+	struct pl_bucket *buckets;
+	size_t nr_buckets;
+};
+
+/* What tells rows apart. @by follows the pair's labels, with NULL for one that is absent. */
+struct row_key {
+	char *op;
+	char *by[MAX_LABELS];
+};
+
+struct row {
+	struct row_key key;
+	__u64 count;
+	struct value *values;
+	size_t nr_values;
+};
+
+struct open_span {
+	struct row_key row;
+	char *comm, *key;
+	__u64 age_ns, tid;
+	bool exited;
+};
+
+/* A warning, or with no @kind a note. */
+struct notice {
+	char *kind, *text;
+};
+
+enum scope {
+	SCOPE_UNKNOWN,
+	SCOPE_SYSTEM,
+	SCOPE_PIDS,
+	SCOPE_COMMAND,
+	SCOPE_MIXED,
+	NR_SCOPES
+};
+
+struct pair {
+	char *name, *definition, *measure;
+	__u64 id, epoch, owner, duration_ns;
+	enum scope scope;
+	char *labels[MAX_LABELS];
+	size_t nr_labels;
+	__u64 ledger[PL_NR_TERMS];
+	__u64 open_before;		/* spans open when an interval began */
+	struct row *rows;		/* unique and in key order, after pair_settle() */
+	struct open_span *spans;	/* oldest first, likewise */
+	struct notice *notices;
+	size_t nr_rows, nr_spans, nr_notices;
+};
+
+struct result {
+	char *kernel, *host, *clock;
+	__u64 duration_ns;
+	__u64 interval;			/* its number, from 1; 0 for anything else */
+	struct pair *pairs;
+	size_t nr_pairs;
+};
+
+/* result.c */
+const char *scope_name(enum scope scope);
+
+const char *value_fault(const struct value *value, bool measured);
+long double value_mean(const struct value *value);
+long double value_stddev(const struct value *value);
+__u64 value_percentile(const struct value *value, unsigned int permille);
+
+int row_compare(const void *a, const void *b);
+struct value *row_value(const struct row *row, const char *name);
+void row_copy(struct row *to, const struct row *from);
+void row_free(struct row *row);
+
+int pair_label(struct pair *pair, const char *label);
+void pair_add_notice(struct pair *pair, const char *kind, const char *text);
+const struct notice *pair_find_notice(const struct pair *pair, const struct notice *like);
+struct row *pair_rows_by_total(const struct pair *pair);
+void pair_drop_spans(struct pair *pair);
+void pair_free(struct pair *pair);
+
+struct pair *result_find_id(const struct result *result, __u64 id);
+void result_keep(struct result *result, bool (*wanted)(const struct pair *, const void *),
+		 const void *context);
+void result_free(struct result *result);
+
+/* merge.c: these two return NULL, or why they failed. */
+const char *pair_settle(struct pair *pair);
+const char *result_merge(struct result *into, struct result *from, bool consecutive);
+
+/* interval.c */
+void result_to_interval(struct result *now, struct result *reported);
+
+#endif /* PAIRLAT_RESULT_H */

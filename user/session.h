@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Pairs that last only as long as the tool, and what they have measured. */
+#ifndef PAIRLAT_SESSION_H
+#define PAIRLAT_SESSION_H
+
+#include "result.h"
+#include "words.h"
+
+struct session {
+	int owner_fd;		/* -1 when there are no pairs */
+	__u64 owner;
+	pid_t command;		/* that a task's own pairs are narrowed to, or 0 */
+	struct result added;	/* the pairs as they were when added, less those deleted since */
+};
+
+/* session_end() must follow, even after a failure. */
+int session_begin(struct session *session, struct words *words, pid_t command);
+/* All since the beginning. The caller frees @result, even after a failure. */
+int session_read(struct session *session, struct result *result);
+void session_end(struct session *session);
+
+#endif /* PAIRLAT_SESSION_H */
