@@ -1,0 +1,32 @@
+# SPDX-License-Identifier: GPL-2.0
+obj-m := pairlat.o
+
+pairlat-y := $(addprefix module/, main.o hook.o memory.o pair.o reset.o text.o walk.o)
+pairlat-y += $(addprefix module/control/, audience.o bind.o command.o compare.o error.o \
+	owner.o params.o parse.o plan.o refusal.o token.o value.o)
+pairlat-y += $(addprefix module/source/, catalog.o event.o match.o record.o source.o \
+	syscall.o syscall-names.o tracepoint.o)
+pairlat-y += $(addprefix module/span/, aggregate.o books.o clock.o dict.o family.o fetch.o \
+	filter.o keyed.o meter.o reaper.o slot.o span.o tasks.o)
+pairlat-y += $(addprefix module/report/, data.o files.o hist.o open.o report.o snapshot.o \
+	spell.o stats.o table.o warn.o)
+
+ccflags-y := -I$(src)/include -I$(src)/module -I$(obj)/module/source
+ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
+
+# A function probe must never be able to land in a probe's own code.
+ccflags-remove-y := $(CC_FLAGS_FTRACE)
+
+# The kernel exports no table of system calls, but its headers number them all.
+quiet_cmd_syscall_table = GEN     $@
+      cmd_syscall_table = $(CPP) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) $(KBUILD_CPPFLAGS) -dM \
+	-include asm/unistd.h -x c /dev/null | \
+	sed -En '/ __NR_(ia32_|x32_|compat_|syscalls |syscall_max |arch_specific)/d; \
+		s/^.define __NR_([a-z0-9_]+) .*/[__NR_\1] = "\1",/p' | sort > $@
+
+$(obj)/module/source/syscall-table.h: FORCE
+	$(call if_changed,syscall_table)
+
+$(obj)/module/source/syscall-names.o: $(obj)/module/source/syscall-table.h
+
+targets += module/source/syscall-table.h

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Everything that differs between kernels and architectures. */
+#ifndef PAIRLAT_COMPAT_H
+#define PAIRLAT_COMPAT_H
+
+#include <linux/types.h>
+
+#if !defined(CONFIG_64BIT) || !defined(CONFIG_EVENT_TRACING) || !defined(CONFIG_DEBUG_FS)
+#error "pairlat needs a 64-bit kernel with CONFIG_EVENT_TRACING and CONFIG_DEBUG_FS"
+#endif
+
+/* These kernels trap when a probe's type is not exactly the tracepoint's. */
+#define PL_HAVE_CFI	(IS_ENABLED(CONFIG_CFI_CLANG) || IS_ENABLED(CONFIG_CFI))
+
+/* Spares a probe's scratch arrays the zeroing of CONFIG_INIT_STACK_ALL_ZERO. */
+#ifndef __uninitialized
+#if __has_attribute(__uninitialized__)
+#define __uninitialized __attribute__((__uninitialized__))
+#else
+#define __uninitialized
+#endif
+#endif
+
+#ifdef CONFIG_X86_TSC
+#include <asm/msr.h>
+#include <asm/tsc.h>
+
+static __always_inline u64 pl_cycles(void)
+{
+	return rdtsc_ordered();
+}
+
+/* The rate of pl_cycles(), or 0 if CPUs may disagree on it. */
+static inline unsigned int pl_cycles_khz(void)
+{
+	return check_tsc_unstable() ? 0 : tsc_khz;
+}
+#else
+static __always_inline u64 pl_cycles(void)
+{
+	return 0;
+}
+
+static inline unsigned int pl_cycles_khz(void)
+{
+	return 0;
+}
+#endif
+
+#endif /* PAIRLAT_COMPAT_H */

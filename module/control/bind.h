@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Finds what a value's name means for one op, and makes the fetch that reads it. */
+#ifndef PAIRLAT_CONTROL_BIND_H
+#define PAIRLAT_CONTROL_BIND_H
+
+#include "control/value.h"
+#include "span/meter.h"
+
+struct pl_pair;
+
+/* Where a value is read. */
+struct pl_place {
+	struct pl_pair *pair;
+	u32 op;
+	enum pl_side side;
+};
+
+enum pl_side pl_bind_side(struct pl_pair *pair, const struct pl_value *value);
+int pl_bind_value(struct pl_place place, const struct pl_value *value, struct pl_fetch *fetch,
+		  struct pl_error *error);
+
+#endif /* PAIRLAT_CONTROL_BIND_H */

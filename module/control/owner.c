@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The owner file, which ties pairs to a file descriptor so that they outlive no process. */
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "control/owner.h"
+#include "pair.h"
+
+struct owner {
+	struct list_head node;
+	u32 id;
+};
+
+/* Both under pl_pairs_lock. */
+static LIST_HEAD(owners);
+static u32 last_id;
+
+bool pl_owner_is_open(u32 id)
+{
+	const struct owner *owner;
+
+	lockdep_assert_held(&pl_pairs_lock);
+	list_for_each_entry(owner, &owners, node) {
+		if (owner->id == id)
+			return true;
+	}
+	return false;
+}
+
+static int owner_open(struct inode *inode, struct file *file)
+{
+	struct owner *owner = kzalloc(sizeof(*owner), GFP_KERNEL_ACCOUNT);
+
+	if (!owner)
+		return -ENOMEM;
+	mutex_lock(&pl_pairs_lock);
+	do {
+		owner->id = ++last_id;
+	} while (!owner->id || pl_owner_is_open(owner->id));
+	list_add(&owner->node, &owners);
+	mutex_unlock(&pl_pairs_lock);
+	file->private_data = owner;
+	return 0;
+}
+
+static ssize_t owner_read(struct file *file, char __user *buf, size_t count, loff_t *pos)
+{
+	const struct owner *owner = file->private_data;
+	char line[12];
+
+	return simple_read_from_buffer(buf, count, pos, line,
+				       scnprintf(line, sizeof(line), "%u\n", owner->id));
+}
+
+static int owner_release(struct inode *inode, struct file *file)
+{
+	struct owner *owner = file->private_data;
+	struct pl_pair *pair, *next;
+	LIST_HEAD(batch);
+
+	mutex_lock(&pl_pairs_lock);
+	list_del(&owner->node);
+	list_for_each_entry_safe(pair, next, &pl_pairs, node) {
+		if (pair->owner == owner->id)
+			list_move_tail(&pair->node, &batch);
+	}
+	pl_pairs_destroy(&batch);
+	mutex_unlock(&pl_pairs_lock);
+	kfree(owner);
+	return 0;
+}
+
+const struct file_operations pl_owner_fops = {
+	.owner = THIS_MODULE,
+	.open = owner_open,
+	.read = owner_read,
+	.release = owner_release,
+	.llseek = default_llseek,
+};

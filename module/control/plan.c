@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Works out, from a pair's keys, by= values and tests, what each op reads at each side. */
+#include <linux/slab.h>
+
+#include "control/compare.h"
+#include "control/plan.h"
+
+static struct pl_plan *plan_at(struct pl_place place)
+{
+	return &place.pair->meter.ops[place.op].plans[place.side];
+}
+
+static void note_use(struct pl_place place, const struct pl_fetch *fetch)
+{
+	plan_at(place)->uses_args |= fetch->base == PL_BASE_ARG;
+	plan_at(place)->uses_record |= fetch->base >= PL_BASE_FIELD;
+}
+
+/* Adds @fetch to @fetches, which will never have more than @most. */
+static int append_fetch(struct pl_place place, struct pl_fetches *fetches, unsigned int most,
+			const struct pl_fetch *fetch)
+{
+	if (!fetches->list)
+		fetches->list = kcalloc(most, sizeof(*fetch), GFP_KERNEL);
+	if (!fetches->list)
+		return -ENOMEM;
+	fetches->list[fetches->nr++] = *fetch;
+	note_use(place, fetch);
+	return 0;
+}
+
+/* All ops share the pair's tables, so a value must take the same room in each. */
+static int check_like_first(const struct pl_fetches *fetches, const struct pl_fetches *first,
+			    const struct pl_value *value, struct pl_error *error)
+{
+	if (fetches->list[fetches->nr - 1].words == first->list[fetches->nr - 1].words)
+		return 0;
+	return pl_fail(error, -EINVAL, value->text,
+		       "%.*s is a string in one event and a number in another",
+		       PL_QUOTE(value->label));
+}
+
+static u32 total_words(const struct pl_fetches *fetches)
+{
+	u32 i, words = 0;
+
+	for (i = 0; i < fetches->nr; i++)
+		words += fetches->list[i].words;
+	return words;
+}
+
+static int check_room(const struct pl_fetches *fetches, u32 most, const struct pl_value *value,
+		      struct pl_error *error)
+{
+	if (total_words(fetches) <= most)
+		return 0;
+	pl_remedy(error, "A number takes 8 bytes and a string %d.", PL_STRING_BYTES);
+	return pl_fail(error, -E2BIG, value->text, "these values take more than %zu bytes",
+		       most * sizeof(u64));
+}
+
+static int plan_key_part(struct pl_pair *pair, u32 op, const struct pl_value *values[PL_SIDES],
+			 unsigned int most, struct pl_error *error)
+{
+	const struct pl_fetches *first = &pair->meter.ops[0].plans[PL_ENTER].key;
+	struct pl_place place = { pair, op };
+	struct pl_fetch fetches[PL_SIDES];
+	int err;
+
+	for (place.side = PL_ENTER; place.side < PL_SIDES; place.side++) {
+		err = pl_bind_value(place, values[place.side], &fetches[place.side], error);
+		if (err)
+			return err;
+	}
+	/* The task's slot stands for this part. A tid at one side only is just a number. */
+	if (fetches[PL_ENTER].base == PL_BASE_TID && fetches[PL_EXIT].base == PL_BASE_TID) {
+		pair->task_owned = true;
+		return 0;
+	}
+	for (place.side = PL_ENTER; !err && place.side < PL_SIDES; place.side++) {
+		struct pl_fetches *key = &plan_at(place)->key;
+
+		/* So that comm can be matched with any other string. */
+		if (fetches[place.side].format.type == PL_TYPE_STRING)
+			fetches[place.side].words = PL_STRING_WORDS;
+		err = append_fetch(place, key, most, &fetches[place.side]) ?:
+		      check_like_first(key, first, values[place.side], error) ?:
+		      check_room(key, PL_KEY_WORDS, values[place.side], error);
+	}
+	return err;
+}
+
+static int plan_key(struct pl_pair *pair, u32 op, const struct pl_def *def, struct pl_error *error)
+{
+	const struct pl_value tid = { .text = def->text, .label = pl_token("tid"),
+				      .name = pl_token("tid"), .scope = PL_SCOPE_CURRENT };
+	unsigned int i, nr = max(def->key.nr, 1U);
+	const struct pl_value *values[PL_SIDES];
+	int err = 0;
+
+	for (i = 0; !err && i < nr; i++) {
+		values[PL_ENTER] = def->key.nr ? &def->key.list[i] : &tid;
+		values[PL_EXIT] = def->exit_key.nr ? &def->exit_key.list[i] : values[PL_ENTER];
+		err = plan_key_part(pair, op, values, nr, error);
+	}
+	return err;
+}
+
+static int plan_by(struct pl_pair *pair, u32 op, const struct pl_def *def, struct pl_error *error)
+{
+	struct pl_fetch fetch;
+	unsigned int i;
+	int err = 0;
+
+	for (i = 0; !err && i < def->by.nr; i++) {
+		const struct pl_value *value = &def->by.list[i];
+		struct pl_place place = { pair, op, pair->columns[i].side };
+		struct pl_fetches *by = &plan_at(place)->by;
+
+		err = pl_bind_value(place, value, &fetch, error) ?:
+		      append_fetch(place, by, def->by.nr, &fetch) ?:
+		      check_like_first(by, &pair->meter.ops[0].plans[place.side].by, value, error) ?:
+		      check_room(by, PL_BY_WORDS, value, error);
+	}
+	return err;
+}
+
+static int plan_test(struct pl_place place, struct pl_tests *tests, unsigned int most,
+		     const struct pl_condition *condition, struct pl_error *error)
+{
+	struct pl_test *test;
+	int err;
+
+	if (!tests->list)
+		tests->list = kcalloc(most, sizeof(*test), GFP_KERNEL);
+	if (!tests->list)
+		return -ENOMEM;
+	test = &tests->list[tests->nr++];
+	err = pl_compare_bind(place, condition, test, error);
+	note_use(place, &test->left);
+	if (!test->constant)
+		note_use(place, &test->right);
+	return err;
+}
+
+static int plan_tests(struct pl_pair *pair, u32 op, const struct pl_def *def,
+		      struct pl_error *error)
+{
+	struct pl_place place = { pair, op, PL_EXIT };
+	unsigned int i;
+	int err = 0;
+
+	for (i = 0; !err && i < def->exit_if.nr; i++)
+		err = plan_test(place, &plan_at(place)->gate, def->exit_if.nr,
+				&def->exit_if.list[i], error);
+	for (i = 0; !err && i < def->enter_if.nr; i++) {
+		const struct pl_condition *condition = &def->enter_if.list[i];
+		struct pl_plan *plan;
+
+		place.side = pl_bind_side(pair, &condition->left);
+		plan = plan_at(place);
+		err = plan_test(place, place.side == PL_ENTER ? &plan->gate : &plan->verdict,
+				def->enter_if.nr, condition, error);
+	}
+	return err;
+}
+
+static int plan_columns(struct pl_pair *pair, const struct pl_def *def)
+{
+	while (pair->nr_columns < def->by.nr) {
+		const struct pl_value *value = &def->by.list[pair->nr_columns];
+		struct pl_column *column = &pair->columns[pair->nr_columns++];
+
+		column->side = pl_bind_side(pair, value);
+		column->label = kmemdup_nul(value->label.text, value->label.len, GFP_KERNEL);
+		column->names = kmemdup_nul(value->names.text ?: "", value->names.len, GFP_KERNEL);
+		if (!column->label || !column->names)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* On failure too, the caller must call pl_plan_free(). */
+int pl_plan_make(struct pl_pair *pair, const struct pl_def *def, struct pl_error *error)
+{
+	const struct pl_plan *plans = pair->meter.ops[0].plans;
+	int err = plan_columns(pair, def);
+	u32 op;
+
+	for (op = 0; !err && op < pair->meter.nr_ops; op++)
+		err = plan_key(pair, op, def, error) ?: plan_by(pair, op, def, error) ?:
+		      plan_tests(pair, op, def, error);
+	pair->meter.key_words = total_words(&plans[PL_ENTER].key);
+	pair->shape = (struct pl_shape){
+		.nr_ops = pair->meter.nr_ops,
+		.max_rows = def->max_rows,
+		.enter_words = total_words(&plans[PL_ENTER].by),
+		.exit_words = total_words(&plans[PL_EXIT].by),
+	};
+	return err;
+}
+
+void pl_plan_free(struct pl_pair *pair)
+{
+	struct pl_place place = { pair };
+	unsigned int i;
+
+	for (place.op = 0; place.op < pair->meter.nr_ops; place.op++) {
+		for (place.side = PL_ENTER; place.side < PL_SIDES; place.side++) {
+			kfree(plan_at(place)->key.list);
+			kfree(plan_at(place)->by.list);
+			kfree(plan_at(place)->gate.list);
+			kfree(plan_at(place)->verdict.list);
+		}
+	}
+	for (i = 0; i < pair->nr_columns; i++) {
+		kfree(pair->columns[i].label);
+		kfree(pair->columns[i].names);
+	}
+}

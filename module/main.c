@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pairlat: how long does it take from this event to that one? */
+#include <linux/module.h>
+
+#include "control/params.h"
+#include "pair.h"
+#include "report/files.h"
+
+static void delete_all_pairs(void)
+{
+	mutex_lock(&pl_pairs_lock);
+	pl_pairs_destroy(&pl_pairs);
+	mutex_unlock(&pl_pairs_lock);
+}
+
+static int __init pairlat_init(void)
+{
+	/* The files come last: a failed load frees the module even if one is open. */
+	int err = pl_params_apply() ?: pl_files_create();
+
+	if (err) {
+		pl_params_close();
+		delete_all_pairs();
+	}
+	return err;
+}
+
+static void __exit pairlat_exit(void)
+{
+	/* Shut both ways in, so that nothing can add a pair behind us. */
+	pl_params_close();
+	pl_files_remove();
+	delete_all_pairs();
+}
+
+module_init(pairlat_init);
+module_exit(pairlat_exit);
+
+MODULE_DESCRIPTION("Latency between pairs of kernel events");
+MODULE_LICENSE("GPL");

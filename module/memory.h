@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PAIRLAT_MEMORY_H
+#define PAIRLAT_MEMORY_H
+
+#include <linux/numa.h>
+#include <linux/types.h>
+
+void *pl_alloc(size_t size, int node, size_t *account);
+
+#endif /* PAIRLAT_MEMORY_H */

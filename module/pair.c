@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "control/audience.h"
+#include "control/params.h"
+#include "control/plan.h"
+#include "hook.h"
+#include "pair.h"
+#include "source/source.h"
+#include "span/reaper.h"
+
+/* Room that a derived name leaves for "-1024". */
+#define SUFFIX_BYTES	5
+
+DEFINE_MUTEX(pl_pairs_lock);
+LIST_HEAD(pl_pairs);
+
+struct pl_pair *pl_pairs_find(struct list_head *list, const char *name)
+{
+	struct pl_pair *pair;
+
+	lockdep_assert_held(&pl_pairs_lock);
+	list_for_each_entry(pair, list, node) {
+		if (!strcmp(pair->name, name))
+			return pair;
+	}
+	return NULL;
+}
+
+static bool name_is_taken(struct list_head *batch, const char *name)
+{
+	return pl_pairs_find(&pl_pairs, name) || pl_pairs_find(batch, name);
+}
+
+/* The source has left a suggestion in @pair, which is not yet in @batch. */
+static int choose_name(struct pl_pair *pair, struct list_head *batch, const struct pl_def *def,
+		       struct pl_error *error)
+{
+	size_t len = strnlen(pair->name, PL_MAX_NAME - SUFFIX_BYTES);
+	unsigned int suffix = 2;
+
+	if (!def->name[0]) {
+		while (name_is_taken(batch, pair->name))
+			snprintf(pair->name + len, sizeof(pair->name) - len, "-%u", suffix++);
+		return 0;
+	}
+	memcpy(pair->name, def->name, sizeof(pair->name));
+	if (!name_is_taken(batch, pair->name))
+		return 0;
+	pl_remedy(error, "Choose another name, or del that pair first.");
+	return pl_fail(error, -EEXIST, def->words[PL_WORD_NAME],
+		       "duplicate name: a pair called %s already exists", pair->name);
+}
+
+static int write_definition(struct pl_pair *pair, const struct pl_def *def)
+{
+	struct pl_token rest = def->text, word;
+
+	while (pl_token_word(&rest, &word)) {
+		pl_text_repeat(&pair->definition, ' ', !!pair->definition.len);
+		pl_text_shown(&pair->definition, word.text, word.len);
+	}
+	if (!def->name[0])
+		pl_text_printf(&pair->definition, " name=%s", pair->name);
+	return pair->definition.failed || pair->notes.failed || pair->key_advice.failed ? -ENOMEM : 0;
+}
+
+static int make_tables(struct pl_pair *pair, const struct pl_def *def, struct pl_error *error)
+{
+	struct pl_meter *meter = &pair->meter;
+	struct pl_books *books;
+
+	if (!pair->task_owned) {
+		meter->keyed = pl_keyed_create(def->max_open, 1 + meter->key_words, meter->again,
+					       &pair->memory);
+		if (!meter->keyed) {
+			pl_remedy(error, "Lower max_open=, which is %u.", def->max_open);
+			return -ENOMEM;
+		}
+	} else if (pl_def_has(def, PL_WORD_MAX_OPEN)) {
+		pl_remedy(error, "The module parameter max_tasks= is the limit for a key with tid.");
+		return pl_fail(error, -EINVAL, pl_def_word(def, PL_WORD_MAX_OPEN),
+			       "max_open= is for a key without tid");
+	} else {
+		int err = pl_reaper_get(pl_max_tasks);
+
+		if (err) {
+			pl_remedy(error, "Lower max_tasks=, which is %u.", pl_max_tasks);
+			return err;
+		}
+		pair->holds_tasks = true;
+	}
+	books = pl_books_create(&pair->shape, NULL);
+	if (!books) {
+		pl_remedy(error, "Lower max_rows=, which is %u: each row takes 10 KiB.", def->max_rows);
+		return -ENOMEM;
+	}
+	RCU_INIT_POINTER(meter->books, books);
+	return 0;
+}
+
+static void choose_path(struct pl_pair *pair, const struct pl_def *def)
+{
+	struct pl_meter *meter = &pair->meter;
+	bool general_audience = meter->audience.cgroup || meter->audience.comm[0];
+
+	meter->has_audience = meter->audience.family || general_audience;
+	meter->only = pair->task_owned ? meter->audience.family : NULL;
+	meter->plain = pair->task_owned && !meter->key_words && !general_audience && !def->by.nr &&
+		       !def->enter_if.nr && !def->exit_if.nr && !pl_pair_books(pair)->stems;
+}
+
+static int fail_to_start(struct pl_pair *pair, int err, struct pl_error *error)
+{
+	if (error->at.text)
+		return err;
+	if (err == -ENOMEM)
+		return pl_fail(error, err, pair->origin, "not enough memory for this pair");
+	return pl_fail(error, err, pair->origin, "cannot attach: %pe", ERR_PTR(err));
+}
+
+/**
+ * pl_pairs_prepare() - check a definition and allocate all that its pair needs
+ * @batch: takes the pair, even a half-made one, for pl_pairs_destroy() to free
+ * @def: the definition
+ * @error: receives the reason for a failure
+ *
+ * Return: 0 or a negative errno.
+ */
+int pl_pairs_prepare(struct list_head *batch, const struct pl_def *def, struct pl_error *error)
+{
+	struct pl_pair *pair;
+	int err;
+
+	if (fatal_signal_pending(current))
+		return -EINTR;
+	pair = kzalloc(sizeof(*pair), GFP_KERNEL);
+	if (!pair)
+		return -ENOMEM;
+	pair->origin = def->text;
+	pair->owner = def->owner;
+	pair->max_open = def->max_open;
+	pair->source = pl_source_for(def);
+	pair->again_given = pl_def_has(def, PL_WORD_AGAIN);
+	pair->meter.again = pair->again_given ? def->again : pair->source->again;
+
+	err = pair->source->resolve(pair, def, error) ?: pl_plan_make(pair, def, error) ?:
+	      choose_name(pair, batch, def, error) ?: write_definition(pair, def) ?:
+	      pl_audience_make(&pair->meter.audience, def, &pair->memory, error) ?:
+	      make_tables(pair, def, error);
+	list_add_tail(&pair->node, batch);
+	if (err)
+		return fail_to_start(pair, err, error);
+	choose_path(pair, def);
+	if (pl_meter_register(&pair->meter))
+		return pl_fail(error, -E2BIG, def->text, "too many pairs: the limit is %d",
+			       PL_MAX_PAIRS);
+	pair->registered = true;
+	return 0;
+}
+
+static int pair_start(struct pl_pair *pair, struct pl_error *error)
+{
+	int err;
+
+	if (pair->meter.audience.family) {
+		err = pl_family_start(pair->meter.audience.family);
+		if (err)
+			return err;
+		pair->following = true;
+	}
+	pl_pair_books(pair)->since_ns = ktime_get_ns();
+	pair->attached = true;
+	return pair->source->attach(pair, error);
+}
+
+/* Attaches a prepared @batch and moves it to pl_pairs. On failure it stays, to be destroyed. */
+int pl_pairs_start(struct list_head *batch, struct pl_error *error)
+{
+	struct pl_pair *pair;
+	int err;
+
+	lockdep_assert_held(&pl_pairs_lock);
+	list_for_each_entry(pair, batch, node) {
+		err = pair_start(pair, error);
+		if (err)
+			return fail_to_start(pair, err, error);
+	}
+	list_splice_tail_init(batch, &pl_pairs);
+	return 0;
+}
+
+void pl_pair_forget_spellings(struct pl_pair *pair)
+{
+	u32 row;
+
+	for (row = 0; pair->spellings && row < pl_pair_books(pair)->other; row++)
+		kfree(pair->spellings[row]);
+	kvfree(pair->spellings);
+	pair->spellings = NULL;
+}
+
+static void pair_free(struct pl_pair *pair)
+{
+	pl_pair_forget_spellings(pair);
+	pl_books_destroy(pl_pair_books(pair));
+	pl_keyed_destroy(pair->meter.keyed);
+	if (pair->holds_tasks)
+		pl_reaper_put();
+	pl_audience_free(&pair->meter.audience);
+	pl_plan_free(pair);
+	pl_source_release(pair);
+	pl_text_free(&pair->definition);
+	pl_text_free(&pair->notes);
+	pl_text_free(&pair->key_advice);
+	kfree(pair);
+}
+
+/* Frees each pair in @batch, at whatever stage it is, with one wait for them all. */
+void pl_pairs_destroy(struct list_head *batch)
+{
+	struct pl_pair *pair, *next;
+	bool reachable = false;
+
+	lockdep_assert_held(&pl_pairs_lock);
+
+	/* Unhook. A probe that has begun may still hold the pair, as may any slot's owner. */
+	list_for_each_entry(pair, batch, node) {
+		if (pair->attached)
+			pair->source->detach(pair);
+		if (pair->following)
+			pl_family_stop(pair->meter.audience.family);
+		if (pair->registered)
+			pl_meter_unregister(&pair->meter);
+		reachable |= pair->registered;
+	}
+
+	/* Drain. After this only tags in slots recall the pair, and they match no meter. */
+	if (reachable)
+		pl_hook_synchronize();
+
+	list_for_each_entry_safe(pair, next, batch, node)
+		pair_free(pair);
+	INIT_LIST_HEAD(batch);
+}

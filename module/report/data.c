@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The data file, for programs. docs/data.md is its contract. */
+#include <linux/utsname.h>
+#include <pairlat/data.h>
+
+#include "control/params.h"
+#include "control/refusal.h"
+#include "report/report.h"
+#include "report/warn.h"
+#include "span/clock.h"
+
+static void put(struct pl_text *out, const char *word, const char *value)
+{
+	pl_text_printf(out, " %s=", word);
+	pl_text_escaped(out, value);
+}
+
+/* Each record begins by ending the one before. */
+static void begin(struct pl_text *out, const char *type, const struct pl_pair *pair)
+{
+	pl_text_printf(out, "\n%s", type);
+	put(out, "pair", pair->name);
+}
+
+static void put_row_name(struct pl_text *out, const struct pl_pair *pair,
+			 const struct pl_row_name *name)
+{
+	unsigned int i;
+
+	put(out, "op", name->op);
+	for (i = 0; i < pair->nr_columns; i++) {
+		if (!name->by[i])
+			continue;
+		pl_text_printf(out, " by.%s=", pair->columns[i].label);
+		pl_text_escaped(out, name->by[i]);
+	}
+}
+
+static void write_row(struct pl_text *out, const struct pl_pair *pair, const struct pl_row *row)
+{
+	const struct pl_summary *summary = &row->summary;
+	char sumsq[PL_U128_SIZE];
+	unsigned int i;
+
+	begin(out, "row", pair);
+	put_row_name(out, pair, &row->name);
+	pl_text_printf(out, " count=%llu", summary->count);
+	begin(out, "value", pair);
+	pl_text_printf(out, " name=wall unit=ns count=%llu sum=%llu min=%llu max=%llu sumsq=%s",
+		       summary->count, summary->sum, summary->min, summary->max,
+		       pl_format_u128(sumsq, summary->sumsq_high, summary->sumsq_low));
+	for (i = 0; i < row->nr_buckets; i++)
+		pl_text_printf(out, "%s%llu-%llu:%llu", i ? "," : " buckets=", row->buckets[i].low,
+			       row->buckets[i].high, row->buckets[i].count);
+}
+
+static void write_open(struct pl_text *out, const struct pl_snapshot *snapshot)
+{
+	const struct pl_oldest *oldest;
+	struct pl_text scratch = {};
+	struct pl_row_name name;
+	const char *key;
+
+	for (oldest = snapshot->oldest; oldest < snapshot->oldest + snapshot->nr_oldest; oldest++) {
+		pl_spell_open(snapshot->pair, &oldest->open, &scratch, &name, &key);
+		begin(out, "open", snapshot->pair);
+		put_row_name(out, snapshot->pair, &name);
+		pl_text_printf(out, " age_ns=%llu tid=%d", oldest->age_ns, oldest->open.holder.tid);
+		put(out, "comm", oldest->open.holder.comm);
+		pl_text_printf(out, " exited=%d", oldest->open.holder.exited);
+		put(out, "key", key);
+	}
+	out->failed |= scratch.failed;
+	pl_text_free(&scratch);
+}
+
+static void write_remark(struct pl_text *out, const struct pl_pair *pair, const char *kind,
+			 const char *text)
+{
+	begin(out, kind ? "warning" : "note", pair);
+	if (kind)
+		put(out, "kind", kind);
+	put(out, "text", text);
+}
+
+static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, void *arg)
+{
+	const struct pl_pair *pair = snapshot->pair;
+	unsigned int i;
+
+	pl_text_printf(out, "\npair");
+	put(out, "name", pair->name);
+	pl_text_printf(out, " id=%u epoch=%u measure=wall owner=%u duration_ns=%llu by=",
+		       pair->meter.id, pair->epoch, pair->owner, snapshot->duration_ns);
+	for (i = 0; i < pair->nr_columns; i++)
+		pl_text_printf(out, "%s%s", i ? "," : "", pair->columns[i].label);
+	put(out, "definition", pl_text_string(&pair->definition));
+
+	begin(out, "ledger", pair);
+	for (i = 0; i < PL_NR_TERMS; i++)
+		pl_text_printf(out, " %s=%llu", pl_term_name(i), snapshot->ledger.count[i]);
+	for (i = 0; i < snapshot->nr_rows; i++) {
+		write_row(out, pair, &snapshot->rows[i]);
+		cond_resched();
+	}
+	write_open(out, snapshot);
+	pl_write_remarks(out, snapshot, write_remark);
+}
+
+static void write_module(struct pl_text *out)
+{
+	size_t memory = pl_tasks_memory();
+	const struct pl_pair *pair;
+
+	list_for_each_entry(pair, &pl_pairs, node)
+		memory += pair->memory + pl_pair_books(pair)->memory;
+	pl_text_printf(out, "\nmodule");
+	put(out, "kernel", init_utsname()->release);
+	pl_text_printf(out, " clock=%s now_ns=%llu max_tasks=%u memory=%zu", pl_clock_name(),
+		       ktime_get_ns(), pl_max_tasks, memory);
+}
+
+static void write_refusals(struct pl_text *out)
+{
+	const struct pl_refusal *refusal;
+	unsigned int i;
+
+	for (i = 0; (refusal = pl_refusal_at(i)); i++) {
+		pl_text_printf(out, "\nrefusal seq=%llu pid=%d errno=%d offset=%zu length=%zu",
+			       refusal->seq, refusal->pid, -refusal->code, refusal->offset,
+			       refusal->length);
+		put(out, "cause", refusal->error.cause);
+		put(out, "remedy", refusal->error.remedy);
+	}
+}
+
+int pl_report_data(struct pl_text *out)
+{
+	int err;
+
+	pl_text_printf(out, "version %d", PL_DATA_VERSION);
+	write_module(out);
+	write_refusals(out);
+	err = pl_report_each_pair(out, true, write_pair, NULL);
+	pl_text_add(out, "\n", 1);
+	return err;
+}

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the reports share, and the two that only list. */
+#include <linux/sched/signal.h>
+
+#include "control/refusal.h"
+#include "report/report.h"
+
+int pl_report_each_pair(struct pl_text *out, bool list_open, pl_pair_writer *write, void *arg)
+{
+	struct pl_snapshot snapshot;
+	struct pl_pair *pair;
+	int err;
+
+	list_for_each_entry(pair, &pl_pairs, node) {
+		if (fatal_signal_pending(current))
+			return -EINTR;
+		err = pl_snapshot_take(&snapshot, pair, list_open);
+		if (!err)
+			write(out, &snapshot, arg);
+		pl_snapshot_free(&snapshot);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+void pl_report_heading(struct pl_text *out, const struct pl_pair *pair)
+{
+	struct pl_text lead = {};
+
+	pl_text_repeat(out, '\n', !!out->len);
+	pl_text_shown(&lead, pair->name, strlen(pair->name));
+	pl_text_printf(&lead, ": ");
+	pl_text_wrapped(out, pl_text_string(&lead), pl_text_string(&pair->definition));
+	out->failed |= lead.failed;
+	pl_text_free(&lead);
+}
+
+/* The op and its values, with spaces between. */
+void pl_report_row_name(struct pl_text *out, const struct pl_row_name *name)
+{
+	unsigned int i;
+
+	pl_text_printf(out, "%s", name->op);
+	for (i = 0; i < PL_MAX_VALUES; i++) {
+		if (!name->by[i])
+			continue;
+		pl_text_add(out, " ", 1);
+		pl_text_shown(out, name->by[i], strlen(name->by[i]));
+	}
+}
+
+int pl_report_no_pairs(struct pl_text *out)
+{
+	pl_text_printf(out, "No pairs. Write one to the control file, as in: add syscall=read by=comm\n");
+	return 0;
+}
+
+int pl_report_pairs(struct pl_text *out)
+{
+	const struct pl_pair *pair;
+
+	list_for_each_entry(pair, &pl_pairs, node)
+		pl_text_printf(out, "%s\n", pl_text_string(&pair->definition));
+	return 0;
+}
+
+int pl_report_errors(struct pl_text *out)
+{
+	const struct pl_refusal *refusal;
+	unsigned int i;
+	char lead[48];
+
+	for (i = 0; (refusal = pl_refusal_at(i)); i++) {
+		snprintf(lead, sizeof(lead), "[%5llu.%06llu] pid %d: ",
+			 refusal->time_ns / NSEC_PER_SEC,
+			 refusal->time_ns % NSEC_PER_SEC / NSEC_PER_USEC, refusal->pid);
+		pl_refusal_explain(out, lead, refusal);
+	}
+	return 0;
+}

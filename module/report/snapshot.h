@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A pair's figures at one time. It is valid while pl_pairs_lock stays held. */
+#ifndef PAIRLAT_REPORT_SNAPSHOT_H
+#define PAIRLAT_REPORT_SNAPSHOT_H
+
+#include "report/spell.h"
+
+/* Open spans that are listed for a pair. All are counted. */
+#define PL_OLDEST	1000
+
+struct pl_row {
+	struct pl_row_name name;
+	struct pl_summary summary;
+	struct pl_bucket *buckets;
+	unsigned int nr_buckets;
+};
+
+struct pl_oldest {
+	struct pl_open open;	/* its key is @key, once the snapshot is taken */
+	u64 age_ns;
+	u64 key[PL_KEY_WORDS];
+};
+
+struct pl_snapshot {
+	struct pl_pair *pair;
+	u64 duration_ns;
+	struct pl_ledger ledger;
+	struct pl_row *rows;		/* those with samples, largest total first */
+	u32 nr_rows;
+	u64 other;			/* samples that had no row of their own */
+	struct pl_oldest *oldest;	/* oldest first */
+	u32 nr_oldest;
+	bool list_open;
+	int err;
+};
+
+int pl_snapshot_take(struct pl_snapshot *snapshot, struct pl_pair *pair, bool list_open);
+void pl_snapshot_free(struct pl_snapshot *snapshot);
+
+static inline u64 pl_row_percentile(const struct pl_row *row, unsigned int permille)
+{
+	return pl_hist_percentile(row->buckets, row->nr_buckets, permille, row->summary.min,
+				  row->summary.max);
+}
+
+#endif /* PAIRLAT_REPORT_SNAPSHOT_H */

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The stats file: a table and a ledger for each pair. */
+#include <pairlat/units.h>
+
+#include "report/report.h"
+#include "report/table.h"
+#include "report/warn.h"
+
+static const char * const figures[] = { "count", "total", "mean", "min", "p50", "p99", "max" };
+
+static void add_row(struct pl_table *table, const struct pl_pair *pair, const struct pl_row *row)
+{
+	const struct pl_summary *summary = &row->summary;
+	const u64 times[] = {
+		summary->sum, summary->sum / summary->count, summary->min,
+		pl_row_percentile(row, 500), pl_row_percentile(row, 990), summary->max,
+	};
+	char figure[PL_FIGURE_SIZE];
+	size_t i;
+
+	pl_table_cell(table, row->name.op);
+	for (i = 0; i < pair->nr_columns; i++)
+		pl_table_cell(table, row->name.by[i] ?: "");
+	snprintf(figure, sizeof(figure), "%llu", summary->count);
+	pl_table_cell(table, figure);
+	for (i = 0; i < ARRAY_SIZE(times); i++)
+		pl_table_cell(table, pl_format_ns(figure, times[i]));
+}
+
+static void write_table(struct pl_text *out, const struct pl_snapshot *snapshot)
+{
+	const struct pl_pair *pair = snapshot->pair;
+	struct pl_table table = {
+		.nr_labels = 1 + pair->nr_columns,
+		.nr_columns = 1 + pair->nr_columns + ARRAY_SIZE(figures),
+		.right = ~0UL << (1 + pair->nr_columns),
+	};
+	size_t i;
+
+	pl_table_cell(&table, "op");
+	for (i = 0; i < pair->nr_columns; i++)
+		pl_table_cell(&table, pair->columns[i].label);
+	for (i = 0; i < ARRAY_SIZE(figures); i++)
+		pl_table_cell(&table, figures[i]);
+	for (i = 0; i < snapshot->nr_rows; i++)
+		add_row(&table, pair, &snapshot->rows[i]);
+	pl_table_write(out, &table);
+	pl_text_free(&table.cells);
+}
+
+/* The sum as an equation, with the losses only where there are some. */
+static void write_ledger(struct pl_text *out, const u64 *count)
+{
+	struct pl_text sum = {};
+	u64 accounted = 0;
+	unsigned int term;
+
+	pl_text_printf(&sum, "entered %llu", count[PL_ENTERED]);
+	for (term = PL_COMPLETED; term <= PL_NO_ROOM; term++) {
+		if (count[term] || term <= PL_OPEN)
+			pl_text_printf(&sum, " %c %s %llu", term == PL_COMPLETED ? '=' : '+',
+				       pl_term_name(term), count[term]);
+		accounted += count[term];
+	}
+	if (accounted != count[PL_ENTERED])
+		pl_text_printf(&sum, " (off by %lld: still running)",
+			       (s64)(accounted - count[PL_ENTERED]));
+	pl_text_wrapped(out, "", pl_text_string(&sum));
+	pl_text_printf(out, "unmatched %llu, missed %llu, backward %llu\n", count[PL_UNMATCHED],
+		       count[PL_MISSED], count[PL_BACKWARD]);
+	out->failed |= sum.failed;
+	pl_text_free(&sum);
+}
+
+static void write_remark(struct pl_text *out, const struct pl_pair *pair, const char *kind,
+			 const char *text)
+{
+	pl_text_wrapped(out, kind ? "warning: " : "note: ", text);
+}
+
+static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, void *arg)
+{
+	pl_report_heading(out, snapshot->pair);
+	pl_text_add(out, "\n", 1);
+	if (snapshot->nr_rows)
+		write_table(out, snapshot);
+	else
+		pl_text_printf(out, "No samples yet.\n");
+	pl_text_add(out, "\n", 1);
+	write_ledger(out, snapshot->ledger.count);
+	pl_write_remarks(out, snapshot, write_remark);
+}
+
+int pl_report_stats(struct pl_text *out)
+{
+	if (list_empty(&pl_pairs))
+		return pl_report_no_pairs(out);
+	return pl_report_each_pair(out, false, write_pair, NULL);
+}

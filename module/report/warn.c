@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads a ledger for losses and likely mistakes, and names the word to change. */
+#include "control/params.h"
+#include "report/warn.h"
+#include "span/clock.h"
+
+/* Fewer stray hits than this, or than a tenth of all, say nothing about the key. */
+#define MIN_STRAYS	5
+
+/* Each check appends its warning to @text, or nothing if it has none. */
+typedef void check_fn(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count);
+
+static u64 unexpectedly_abandoned(const u64 *count)
+{
+	return count[PL_ABANDONED] - min(count[PL_ONE_WAY], count[PL_ABANDONED]);
+}
+
+/* Under a wrong key both sides lose: starts are never ended, and exits find no start. */
+static void check_key(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
+{
+	const struct pl_pair *pair = snapshot->pair;
+	u64 lost = count[PL_REPLACED] + count[PL_IGNORED] + unexpectedly_abandoned(count), strays;
+
+	/* In a table that is merely too small, each eviction leaves an unmatched exit too. */
+	if (count[PL_OPEN] + count[PL_EVICTED] > 2 * count[PL_COMPLETED])
+		lost += count[PL_OPEN] + count[PL_EVICTED];
+	strays = min(lost, count[PL_UNMATCHED]);
+	if (!pair->key_advice.len || strays < MIN_STRAYS || strays < count[PL_ENTERED] / 10)
+		return;
+	pl_text_printf(text,
+		       "key= is likely wrong, and the times with it: %llu of %llu enters met no exit, and %llu exits met no enter. %s %s.",
+		       lost, count[PL_ENTERED], count[PL_UNMATCHED],
+		       pair->task_owned ? "The work may end in another task, or overlap in one." :
+					  "The key may repeat, or differ at the exit.",
+		       pl_text_string(&pair->key_advice));
+}
+
+static void check_replaced(struct pl_text *text, const struct pl_snapshot *snapshot,
+			   const u64 *count)
+{
+	if (count[PL_REPLACED] && !snapshot->pair->again_given)
+		pl_text_printf(text,
+			       "%llu starts were replaced by another enter on the same key. Use again=nest if the calls nest, key= if they overlap, or again=replace if some enters just have no exit.",
+			       count[PL_REPLACED]);
+}
+
+static void check_depth(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
+{
+	if (count[PL_EVICTED] && snapshot->pair->task_owned)
+		pl_text_printf(text,
+			       "%llu starts were evicted from tasks that had too many spans open. If exits get lost, use again=replace and a key= that repeats; if many tasks nest deeply, raise max_tasks=.",
+			       count[PL_EVICTED]);
+}
+
+static void check_max_tasks(struct pl_text *text, const struct pl_snapshot *snapshot,
+			    const u64 *count)
+{
+	if (count[PL_NO_ROOM] && snapshot->pair->task_owned)
+		pl_text_printf(text,
+			       "%llu enters were not timed, because the task tables were full. Load the module with more than max_tasks=%u.",
+			       count[PL_NO_ROOM], pl_max_tasks);
+}
+
+static void check_max_open(struct pl_text *text, const struct pl_snapshot *snapshot,
+			   const u64 *count)
+{
+	u64 lost = count[PL_EVICTED] + count[PL_NO_ROOM];
+
+	if (lost && !snapshot->pair->task_owned)
+		pl_text_printf(text,
+			       "%llu starts were dropped, oldest first, because the table was full. Unless their exits were never to come, raise max_open=%u.",
+			       lost, snapshot->pair->max_open);
+}
+
+static void check_max_rows(struct pl_text *text, const struct pl_snapshot *snapshot,
+			   const u64 *count)
+{
+	if (snapshot->other)
+		pl_text_printf(text,
+			       "%llu samples had no row of their own, and are in (other). Raise max_rows=%u.",
+			       snapshot->other, snapshot->pair->shape.max_rows);
+}
+
+static void check_abandoned(struct pl_text *text, const struct pl_snapshot *snapshot,
+			    const u64 *count)
+{
+	if (unexpectedly_abandoned(count))
+		pl_text_printf(text,
+			       "%llu spans were abandoned: the task died, or left without an exit. If another task ends the work, change key=.",
+			       unexpectedly_abandoned(count));
+}
+
+static void check_missed(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
+{
+	if (count[PL_MISSED])
+		pl_text_printf(text,
+			       "%llu hits were missed: they came from within a probe, had a key that could not be read, or were dropped by perf. Prefer argN to named fields in key=, by= and if=.",
+			       count[PL_MISSED]);
+}
+
+static void check_faults(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
+{
+	if (count[PL_FAULTS])
+		pl_text_printf(text,
+			       "%llu hits were left out, because a fetch faulted on a bad pointer. Check the offsets in key=, if= and exit_if=.",
+			       count[PL_FAULTS]);
+}
+
+static void check_clock(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
+{
+	if (pl_clock_distrusted())
+		pl_text_printf(text,
+			       "The kernel no longer trusts the cycle counter, so these times may be wrong. Load the module with clock=mono.");
+	else if (count[PL_BACKWARD])
+		pl_text_printf(text, "%llu spans ended before they began, and count as 0 ns.%s",
+			       count[PL_BACKWARD],
+			       pl_clock.cycles ? " Load the module with clock=mono." : "");
+}
+
+static const struct {
+	const char *kind;
+	check_fn *check;
+} checks[] = {
+	{ "key", check_key },
+	{ "replaced", check_replaced },
+	{ "depth", check_depth },
+	{ "max_tasks", check_max_tasks },
+	{ "max_open", check_max_open },
+	{ "max_rows", check_max_rows },
+	{ "abandoned", check_abandoned },
+	{ "missed", check_missed },
+	{ "fault", check_faults },
+	{ "clock", check_clock },
+};
+
+/* Passes @write each of the pair's notes, and then each warning. */
+void pl_write_remarks(struct pl_text *out, const struct pl_snapshot *snapshot,
+		      pl_remark_writer *write)
+{
+	struct pl_token notes = pl_token(pl_text_string(&snapshot->pair->notes)), note;
+	struct pl_text text = {};
+	size_t i;
+
+	while (pl_token_split(&notes, '\n', &note)) {
+		pl_text_add(&text, note.text, note.len);
+		write(out, snapshot->pair, NULL, pl_text_string(&text));
+		pl_text_cut(&text, 0);
+	}
+	for (i = 0; i < ARRAY_SIZE(checks); i++) {
+		checks[i].check(&text, snapshot, snapshot->ledger.count);
+		if (text.len)
+			write(out, snapshot->pair, checks[i].kind, text.buf);
+		pl_text_cut(&text, 0);
+	}
+	out->failed |= text.failed;
+	pl_text_free(&text);
+}

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A struct tracepoint does not know its system, and the list of trace events
+ * is private. Reading tracefs, on a mount that nobody else sees, is the one
+ * way to learn the systems through exported functions alone.
+ */
+#include <linux/bsearch.h>
+#include <linux/file.h>
+#include <linux/fs.h>
+#include <linux/module.h>
+#include <linux/mount.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+
+#include "memory.h"
+#include "source/catalog.h"
+#include "source/event.h"
+#include "text.h"
+
+static struct pl_catalog catalog;
+static struct pl_text strings;	/* a system and a name for each listing, each with its NUL */
+
+struct reader {
+	struct dir_context context;
+	const char *system;
+	struct pl_text *names;
+};
+
+static void add_listing(struct pl_text *names, const char *system, const char *name, size_t len)
+{
+	pl_text_add(names, system, strlen(system) + 1);
+	pl_text_add(names, name, len);
+	pl_text_add(names, "", 1);
+}
+
+static const char *next_string(const char *string)
+{
+	return string + strlen(string) + 1;
+}
+
+static bool add_directory(struct dir_context *context, const char *name, int len, loff_t offset,
+			  u64 ino, unsigned int type)
+{
+	struct reader *reader = container_of(context, struct reader, context);
+
+	if (type == DT_DIR && name[0] != '.')
+		add_listing(reader->names, reader->system, name, len);
+	return true;
+}
+
+/* Adds the directories in events/@system to @names. */
+static int read_directory(struct vfsmount *mount, const char *system, struct pl_text *names)
+{
+	struct reader reader = { .context.actor = add_directory, .system = system, .names = names };
+	char *path = kasprintf(GFP_KERNEL, "events/%s", system);
+	struct file *file;
+	int err;
+
+	if (!path)
+		return -ENOMEM;
+	file = file_open_root_mnt(mount, path, O_RDONLY | O_DIRECTORY, 0);
+	kfree(path);
+	err = PTR_ERR_OR_ZERO(file);
+	if (!err) {
+		/* Some kernels' eventfs returns 1 for success. */
+		err = iterate_dir(file, &reader.context);
+		err = min(err, 0);
+		fput(file);
+	}
+	/* Its module may just have gone. */
+	return err == -ENOENT ? 0 : err;
+}
+
+static int read_tracefs(void)
+{
+	struct file_system_type *type = get_fs_type("tracefs");
+	struct pl_text systems = {};
+	struct vfsmount *mount;
+	const char *at;
+	int err;
+
+	if (!type)
+		return -ENODEV;
+	mount = vfs_kern_mount(type, SB_KERNMOUNT, type->name, NULL);
+	module_put(type->owner);
+	if (IS_ERR(mount))
+		return PTR_ERR(mount);
+	err = read_directory(mount, "", &systems);
+	if (systems.failed)
+		err = -ENOMEM;
+	for (at = systems.buf; !err && at < systems.buf + systems.len; at = next_string(at)) {
+		at = next_string(at);
+		/* Those are record formats of the tracers, with no tracepoint behind them. */
+		if (strcmp(at, "ftrace") != 0)
+			err = read_directory(mount, at, &strings);
+	}
+	pl_text_free(&systems);
+	mntput(mount);
+	return err;
+}
+
+static void add_bare(struct tracepoint *tp, void *data)
+{
+	add_listing(&strings, "", tp->name, strlen(tp->name));
+}
+
+/* Within a name, the empty system sorts last. */
+static int compare_listings(const void *a, const void *b)
+{
+	const struct pl_listing *left = a, *right = b;
+
+	return strcmp(left->name, right->name) ?: strcmp(right->system, left->system);
+}
+
+/* Every tracepoint was added as a bare one. Those that tracefs has too are dropped here. */
+static int index_strings(void)
+{
+	const char *at, *end = strings.buf + strings.len;
+	struct pl_listing *listings;
+	size_t nr = 0, i;
+
+	for (at = strings.buf; at < end; at = next_string(next_string(at)))
+		nr++;
+	listings = pl_alloc(sizeof(*listings) * nr, NUMA_NO_NODE, NULL);
+	if (!listings)
+		return -ENOMEM;
+	for (i = 0, at = strings.buf; i < nr; i++, at = next_string(next_string(at)))
+		listings[i] = (struct pl_listing){ at, next_string(at) };
+	sort(listings, nr, sizeof(*listings), compare_listings, NULL);
+	for (i = 0; i < nr; i++) {
+		if (!i || listings[i].system[0] || strcmp(listings[i].name, listings[i - 1].name) != 0)
+			listings[catalog.nr++] = listings[i];
+	}
+	catalog.listings = listings;
+	return 0;
+}
+
+/* Returns the catalog, or an ERR_PTR(). It lasts until pl_catalog_forget(). */
+const struct pl_catalog *pl_catalog_get(void)
+{
+	int err;
+
+	if (catalog.listings)
+		return &catalog;
+	err = read_tracefs() ?: pl_event_for_each_tracepoint(add_bare, NULL);
+	if (!err)
+		err = strings.failed ? -ENOMEM : index_strings();
+	if (!err)
+		return &catalog;
+	pl_catalog_forget();
+	return ERR_PTR(err);
+}
+
+const struct pl_listing *pl_catalog_find(const char *system, const char *name)
+{
+	const struct pl_listing wanted = { system, name };
+
+	return bsearch(&wanted, catalog.listings, catalog.nr, sizeof(wanted), compare_listings);
+}
+
+void pl_catalog_forget(void)
+{
+	kvfree(catalog.listings);
+	catalog = (struct pl_catalog){};
+	pl_text_free(&strings);
+}

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/module.h>
+#include <linux/notifier.h>
+
+#include "hook.h"
+#include "source/event.h"
+#include "source/source.h"
+
+struct module_walk {
+	struct notifier_block notifier;
+	void (*visit)(struct module *module, void *arg);
+	void *arg;
+};
+
+static int on_module(struct notifier_block *notifier, unsigned long state, void *data)
+{
+	const struct module_walk *walk = container_of(notifier, struct module_walk, notifier);
+	struct module *module = ((struct tp_module *)data)->mod;
+
+	/* A module whose init fails is freed whoever holds it, so wait for it to be live. */
+	if (state == MODULE_STATE_COMING && READ_ONCE(module->state) == MODULE_STATE_LIVE)
+		walk->visit(module, walk->arg);
+	return NOTIFY_DONE;
+}
+
+/* A new notifier is shown each loaded module, under a lock that keeps them loaded. */
+static int for_each_traced_module(void (*visit)(struct module *module, void *arg), void *arg)
+{
+	struct module_walk walk = { .notifier.notifier_call = on_module, .visit = visit, .arg = arg };
+
+	return register_tracepoint_module_notifier(&walk.notifier) ?:
+	       unregister_tracepoint_module_notifier(&walk.notifier);
+}
+
+struct tracepoint_walk {
+	void (*visit)(struct tracepoint *tp, void *arg);
+	void *arg;
+};
+
+static void visit_tracepoints(struct module *module, void *arg)
+{
+	const struct tracepoint_walk *walk = arg;
+	unsigned int i;
+
+	for (i = 0; i < module->num_tracepoints; i++)
+		walk->visit(tracepoint_ptr_deref(&module->tracepoints_ptrs[i]), walk->arg);
+}
+
+/* A module's tracepoint is valid only during the call to @visit. */
+int pl_event_for_each_tracepoint(void (*visit)(struct tracepoint *tp, void *arg), void *arg)
+{
+	struct tracepoint_walk walk = { visit, arg };
+
+	for_each_kernel_tracepoint(visit, arg);
+	return for_each_traced_module(visit_tracepoints, &walk);
+}
+
+struct search {
+	const char *system, *name;
+	struct pl_event *event;
+};
+
+static struct tracepoint *call_tracepoint(const struct trace_event_call *call)
+{
+	return call && call->flags & TRACE_EVENT_FL_TRACEPOINT ? call->tp : NULL;
+}
+
+static void search_module(struct module *module, void *arg)
+{
+	const struct search *search = arg;
+	struct pl_event found = { .module = module };
+	unsigned int i;
+
+	for (i = 0; !found.tp && i < module->num_tracepoints; i++) {
+		struct tracepoint *tp = tracepoint_ptr_deref(&module->tracepoints_ptrs[i]);
+
+		if (!strcmp(tp->name, search->name))
+			found.tp = tp;
+	}
+	if (!found.tp || search->event->tp)
+		return;
+	for (i = 0; !found.call && i < module->num_trace_events; i++) {
+		if (call_tracepoint(module->trace_events[i]) == found.tp)
+			found.call = module->trace_events[i];
+	}
+	if (!strcmp(search->system, found.call ? found.call->class->system : "") &&
+	    try_module_get(module))
+		*search->event = found;
+}
+
+/* Returns the trace event of that name if it is part of vmlinux, and so needs no holding. */
+struct trace_event_call *pl_event_builtin_call(const char *system, const char *name)
+{
+	struct trace_event_file *file = trace_get_event_file(NULL, system, name);
+	struct trace_event_call *call;
+
+	if (IS_ERR(file))
+		return NULL;
+	call = file->event_call;
+	if (call->flags & TRACE_EVENT_FL_DYNAMIC || call->module)
+		call = NULL;
+	trace_put_event_file(file);
+	return call;
+}
+
+/* @system is empty for a bare tracepoint. Returns -ENOENT if there is no such tracepoint. */
+int pl_event_get(struct pl_event *event, const char *system, const char *name)
+{
+	struct search search = { system, name, event };
+	int err;
+
+	*event = (struct pl_event){ .tp = pl_hook_find(name) };
+	if (event->tp && system[0]) {
+		event->call = pl_event_builtin_call(system, name);
+		event->tp = call_tracepoint(event->call);
+	}
+	if (event->tp)
+		return 0;
+	err = for_each_traced_module(search_module, &search);
+	return event->tp ? 0 : err ?: -ENOENT;
+}
+
+void pl_event_put(struct pl_event *event)
+{
+	module_put(event->module);
+}
+
+static void describe_field(const struct trace_event_fields *field, struct pl_fetch *fetch)
+{
+	bool chars = strstr(field->type, "char"), array = strchr(field->type, '[');
+	bool pointer = strchr(field->type, '*');
+	enum pl_type type = field->is_signed ? PL_TYPE_SIGNED : PL_TYPE_UNSIGNED;
+
+	fetch->field_size = field->size;
+	fetch->field_signed = field->is_signed;
+	if (array && chars && !pointer) {
+		if (str_has_prefix(field->type, "__data_loc"))
+			fetch->base = PL_BASE_DATA_LOC;
+		else if (str_has_prefix(field->type, "__rel_loc"))
+			fetch->base = PL_BASE_REL_LOC;
+		else
+			fetch->base = PL_BASE_CHARS;
+		fetch->format = pl_format(PL_TYPE_STRING, 8);
+		return;
+	}
+	if (str_has_prefix(field->type, "__data_loc") || str_has_prefix(field->type, "__rel_loc") ||
+	    field->size > 8 || !is_power_of_2(field->size))
+		return;
+	if (pointer && chars && !array)
+		type = PL_TYPE_STRING;
+	else if (pointer || array)
+		type = PL_TYPE_HEX;
+	else if (!strcmp(field->type, "dev_t"))
+		type = PL_TYPE_DEV;
+	fetch->base = PL_BASE_FIELD;
+	fetch->format = pl_format(type, field->size);
+}
+
+/* The kernel keeps no offsets here, so this lays the record out as it does. */
+bool pl_event_field(const struct pl_event *event, unsigned int index, struct pl_field *field)
+{
+	const struct trace_event_fields *at = event->call ? event->call->class->fields_array : NULL;
+	size_t offset = sizeof(struct trace_entry);
+
+	for (; at && at->type && at->type != TRACE_FUNCTION_TYPE; offset += at++->size) {
+		offset = ALIGN(offset, at->align);
+		if (index--)
+			continue;
+		field->name = at->name;
+		field->fetch.at = offset;
+		describe_field(at, &field->fetch);
+		return true;
+	}
+	return false;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A tracepoint, held so that its module cannot be unloaded. */
+#ifndef PAIRLAT_SOURCE_EVENT_H
+#define PAIRLAT_SOURCE_EVENT_H
+
+#include <linux/trace_events.h>
+#include <linux/tracepoint.h>
+
+struct pl_field;
+
+struct pl_event {
+	struct tracepoint *tp;
+	struct trace_event_call *call;	/* NULL for a bare tracepoint */
+	struct module *module;		/* NULL for vmlinux */
+};
+
+int pl_event_get(struct pl_event *event, const char *system, const char *name);
+void pl_event_put(struct pl_event *event);
+struct trace_event_call *pl_event_builtin_call(const char *system, const char *name);
+bool pl_event_field(const struct pl_event *event, unsigned int index, struct pl_field *field);
+int pl_event_for_each_tracepoint(void (*visit)(struct tracepoint *tp, void *arg), void *arg);
+
+#endif /* PAIRLAT_SOURCE_EVENT_H */

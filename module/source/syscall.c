@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The source syscall=. All its pairs share one probe on sys_enter and one on
+ * sys_exit, so a call pays only for the pairs that select it.
+ */
+#include <linux/compat.h>
+#include <linux/nospec.h>
+#include <linux/rculist.h>
+#include <linux/security.h>
+#include <asm/syscall.h>
+#include <trace/events/syscalls.h>
+
+#include "hook.h"
+#include "source/syscall-names.h"
+#include "span/span.h"
+
+struct call {
+	struct hlist_node node;
+	const struct pl_op *op;
+	unsigned int nr;
+	bool described;		/* @metadata has been looked up */
+	const struct syscall_metadata *metadata;
+};
+
+/* Written under pl_pairs_lock, and read with preemption off. */
+static struct hlist_head calls[NR_syscalls] __read_mostly;
+static unsigned int users;
+
+/* These can return under another number, or none. */
+static const unsigned int shape_shifters[] = { __NR_execve, __NR_execveat, __NR_rt_sigreturn };
+
+#define for_each_call(call, head) \
+	hlist_for_each_entry_rcu(call, head, node, rcu_read_lock_sched_held())
+
+static struct call *call_of(const struct pl_pair *pair, u32 op)
+{
+	return (struct call *)pair->probes + op;
+}
+
+static __always_inline void prepare_hit(struct pl_hit *hit, unsigned long *args,
+					const struct pl_plan *plan, struct pt_regs *regs, long ret)
+{
+	if (plan->uses_args)
+		syscall_get_arguments(current, regs, args);
+	hit->args = args;
+	hit->retval = ret;
+}
+
+static noinline void handle_general(const struct pl_op *op, enum pl_side side,
+				    struct pt_regs *regs, long ret)
+{
+	unsigned long args[PL_MAX_ARGS] __uninitialized;
+	struct pl_hit hit __uninitialized;
+
+	prepare_hit(&hit, args, &op->plans[side], regs, ret);
+	if (side == PL_ENTER)
+		pl_span_enter(op, &hit);
+	else
+		pl_span_exit(op, &hit);
+}
+
+static noinline void enter_calls(const struct hlist_head *head, struct pt_regs *regs)
+{
+	const struct call *call;
+
+	/* A 32-bit task numbers its calls differently. */
+	if (unlikely(in_compat_syscall()))
+		return;
+	preempt_disable_notrace();
+	for_each_call(call, head) {
+		if (pl_span_irrelevant(call->op))
+			continue;
+		if (call->op->meter->plain)
+			pl_span_plain_enter(call->op, pl_clock.cycles);
+		else
+			handle_general(call->op, PL_ENTER, regs, 0);
+	}
+	preempt_enable_notrace();
+}
+
+static noinline void exit_calls(const struct hlist_head *head, struct pt_regs *regs, long ret)
+{
+	const struct call *call;
+
+	preempt_disable_notrace();
+	for_each_call(call, head) {
+		if (pl_span_irrelevant(call->op))
+			continue;
+		if (call->op->meter->plain)
+			pl_span_plain_exit(call->op, pl_clock.cycles);
+		else
+			handle_general(call->op, PL_EXIT, regs, ret);
+	}
+	preempt_enable_notrace();
+}
+
+/* The number at this exit may not be the one that the task entered with: see what is open. */
+static noinline void exit_in_disguise(struct pt_regs *regs, long ret)
+{
+	unsigned long args[PL_MAX_ARGS];
+	const struct call *call;
+	struct pl_hit hit = {};
+	size_t i;
+
+	preempt_disable_notrace();
+	for (i = 0; i < ARRAY_SIZE(shape_shifters); i++) {
+		for_each_call(call, &calls[shape_shifters[i]]) {
+			prepare_hit(&hit, args, &call->op->plans[PL_EXIT], regs, ret);
+			pl_span_exit_if_open(call->op, &hit);
+		}
+	}
+	preempt_enable_notrace();
+}
+
+static void on_enter(void *data, struct pt_regs *regs, long id)
+{
+	/* The kernel ignores the upper half too. */
+	unsigned int nr = id;
+
+	if (unlikely(nr >= NR_syscalls))
+		return;
+	nr = array_index_nospec(nr, NR_syscalls);
+	if (!hlist_empty(&calls[nr]))
+		enter_calls(&calls[nr], regs);
+}
+
+static void on_exit(void *data, struct pt_regs *regs, long ret)
+{
+	unsigned int nr = syscall_get_nr(current, regs);
+
+	if (unlikely(nr >= NR_syscalls || (nr == __NR_execve && !ret) || in_compat_syscall())) {
+		exit_in_disguise(regs, ret);
+		return;
+	}
+	nr = array_index_nospec(nr, NR_syscalls);
+	if (!hlist_empty(&calls[nr]))
+		exit_calls(&calls[nr], regs, ret);
+}
+
+static int probes_get(void)
+{
+	int err;
+
+	if (!users) {
+		err = pl_hook_add(sys_exit, on_exit, NULL);
+		if (err)
+			return err;
+		err = pl_hook_add(sys_enter, on_enter, NULL);
+		if (err) {
+			pl_hook_remove(sys_exit, on_exit, NULL);
+			return err;
+		}
+	}
+	users++;
+	return 0;
+}
+
+static void probes_put(void)
+{
+	if (--users)
+		return;
+	pl_hook_remove(sys_enter, on_enter, NULL);
+	pl_hook_remove(sys_exit, on_exit, NULL);
+}
+
+static int syscall_attach(struct pl_pair *pair, struct pl_error *error)
+{
+	int err = probes_get();
+	u32 op;
+
+	for (op = 0; !err && op < pair->meter.nr_ops; op++)
+		hlist_add_head_rcu(&call_of(pair, op)->node, &calls[call_of(pair, op)->nr]);
+	return err;
+}
+
+static void syscall_detach(struct pl_pair *pair)
+{
+	u32 op;
+
+	if (hlist_unhashed(&call_of(pair, 0)->node))
+		return;
+	for (op = 0; op < pair->meter.nr_ops; op++)
+		hlist_del_rcu(&call_of(pair, op)->node);
+	probes_put();
+}
+
+static bool syscall_field(struct pl_pair *pair, u32 op, enum pl_side side, unsigned int index,
+			  struct pl_field *field)
+{
+	struct call *call = call_of(pair, op);
+
+	/* The lookup is slow, and most pairs need it for one op at most. */
+	if (!call->described)
+		call->metadata = pl_syscall_metadata(call->nr);
+	call->described = true;
+	return pl_syscall_field(call->metadata, side, index, field);
+}
+
+/* Finds the list of calls, in either syscall= or enter=syscalls:sys_enter_NAME. */
+static int find_list(const struct pl_def *def, struct pl_token *list, struct pl_error *error)
+{
+	struct pl_token exit = def->words[PL_WORD_EXIT];
+
+	*list = def->words[def->source];
+	if (def->source == PL_WORD_ENTER)
+		pl_syscall_strip_event(list, "sys_enter_");
+	if (!exit.text || (pl_syscall_strip_event(&exit, "sys_exit_") && exit.len == list->len &&
+			   !memcmp(exit.text, list->text, exit.len)))
+		return 0;
+	pl_remedy(error, "Drop exit=, or use enter=sys_enter with if=arg2==NUMBER.");
+	return pl_fail(error, -EINVAL, def->words[PL_WORD_EXIT],
+		       "a system call's event pairs only with its own partner, sys_exit_%.*s",
+		       PL_QUOTE(*list));
+}
+
+static int syscall_resolve(struct pl_pair *pair, const struct pl_def *def, struct pl_error *error)
+{
+	DECLARE_BITMAP(selected, NR_syscalls) = {};
+	struct pl_op *op;
+	struct pl_token list;
+	struct call *call;
+	unsigned int nr;
+	int err;
+
+	if (security_locked_down(LOCKDOWN_TRACEFS))
+		return pl_fail(error, -EPERM, def->text, "kernel lockdown forbids tracing");
+	err = find_list(def, &list, error) ?: pl_syscall_select(list, selected, error) ?:
+	      pl_source_make_ops(pair, bitmap_weight(selected, NR_syscalls), sizeof(*call));
+	if (err)
+		return err;
+	op = pair->meter.ops;
+	call = pair->probes;
+	for_each_set_bit(nr, selected, NR_syscalls) {
+		op->name = pl_syscall_name(nr);
+		op->one_way = nr == __NR_exit || nr == __NR_exit_group;
+		*call++ = (struct call){ .op = op++, .nr = nr };
+	}
+	pl_source_suggest_name(pair, list, "syscalls");
+	return 0;
+}
+
+const struct pl_source pl_syscall_source = {
+	.nr_args = PL_MAX_ARGS,
+	.retval = PL_TYPE_RESULT,
+	.again = PL_AGAIN_REPLACE,
+	.resolve = syscall_resolve,
+	.field = syscall_field,
+	.attach = syscall_attach,
+	.detach = syscall_detach,
+};

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The source enter=: any two tracepoints. */
+#include <linux/security.h>
+#include <linux/slab.h>
+#include <pairlat/partner.h>
+
+#include "source/event.h"
+#include "source/match.h"
+#include "source/record.h"
+#include "source/source.h"
+#include "span/span.h"
+
+struct site {
+	struct pl_event event;
+	void *probe;			/* either this is attached, */
+	struct pl_record *record;	/* or this is, or neither */
+};
+
+struct probes {
+	struct site sites[PL_SIDES];
+	char name[PL_EVENT_BYTES];
+};
+
+static struct probes *probes_of(const struct pl_pair *pair, u32 op)
+{
+	return (struct probes *)pair->probes + op;
+}
+
+/* With one event at both ends, each hit ends a span and starts the next. */
+static void span_exit_and_enter(const struct pl_op *op, const struct pl_hit *hit)
+{
+	pl_span_exit(op, hit);
+	pl_span_enter(op, hit);
+}
+
+/*
+ * One probe serves every prototype by declaring only what is passed in
+ * registers. The plain ones, which read no argument, declare none.
+ */
+#define DEFINE_PROBE(name, handle)							\
+static void name(void *op, unsigned long a1, unsigned long a2, unsigned long a3,	\
+		 unsigned long a4, unsigned long a5)					\
+{											\
+	if (!pl_span_irrelevant(op)) {							\
+		const unsigned long args[PL_RAW_ARGS] = { a1, a2, a3, a4, a5 };		\
+		struct pl_hit hit __uninitialized;					\
+											\
+		hit.args = args;							\
+		preempt_disable_notrace();						\
+		handle(op, &hit);							\
+		preempt_enable_notrace();						\
+	}										\
+}
+
+#define DEFINE_PLAIN_PROBE(name, handle, cycles, filtered)				\
+static void name(void *op)								\
+{											\
+	if (!(filtered) || !pl_span_irrelevant(op)) {					\
+		preempt_disable_notrace();						\
+		handle(op, cycles);							\
+		preempt_enable_notrace();						\
+	}										\
+}
+
+DEFINE_PROBE(probe_enter, pl_span_enter)
+DEFINE_PROBE(probe_exit, pl_span_exit)
+DEFINE_PROBE(probe_both, span_exit_and_enter)
+DEFINE_PLAIN_PROBE(probe_tuned_enter, pl_span_plain_enter, true, false)
+DEFINE_PLAIN_PROBE(probe_tuned_exit, pl_span_plain_exit, true, false)
+DEFINE_PLAIN_PROBE(probe_plain_enter, pl_span_plain_enter, pl_clock.cycles, true)
+DEFINE_PLAIN_PROBE(probe_plain_exit, pl_span_plain_exit, pl_clock.cycles, true)
+
+static void *choose_probe(const struct pl_meter *meter, enum pl_side side)
+{
+	if (!meter->plain)
+		return side == PL_ENTER ? probe_enter : probe_exit;
+	if (meter->only || !pl_clock.cycles)
+		return side == PL_ENTER ? probe_plain_enter : probe_plain_exit;
+	return side == PL_ENTER ? probe_tuned_enter : probe_tuned_exit;
+}
+
+static int attach_site(struct site *site, struct pl_op *op, void *probe, pl_hit_handler *handle,
+		       bool uses_record, struct pl_error *error)
+{
+	int err;
+
+	if (uses_record)
+		return pl_record_attach(&site->record, &site->event, op, handle, error);
+	err = tracepoint_probe_register(site->event.tp, probe, op);
+	if (!err)
+		site->probe = probe;
+	return err;
+}
+
+static int attach_op(struct pl_op *op, struct site *sites, struct pl_error *error)
+{
+	bool at_enter = op->plans[PL_ENTER].uses_record, at_exit = op->plans[PL_EXIT].uses_record;
+
+	if (sites[PL_ENTER].event.tp == sites[PL_EXIT].event.tp)
+		return attach_site(sites, op, probe_both, span_exit_and_enter, at_enter || at_exit,
+				   error);
+	/* The exit first, or spans that began in between would stay open. */
+	return attach_site(&sites[PL_EXIT], op, choose_probe(op->meter, PL_EXIT), pl_span_exit,
+			   at_exit, error) ?:
+	       attach_site(&sites[PL_ENTER], op, choose_probe(op->meter, PL_ENTER), pl_span_enter,
+			   at_enter, error);
+}
+
+static int tracepoint_attach(struct pl_pair *pair, struct pl_error *error)
+{
+	int err = 0;
+	u32 op;
+
+	for (op = 0; !err && op < pair->meter.nr_ops; op++)
+		err = attach_op(&pair->meter.ops[op], probes_of(pair, op)->sites, error);
+	return err;
+}
+
+static void tracepoint_detach(struct pl_pair *pair)
+{
+	struct site *site, *sites;
+	u32 op;
+
+	for (op = 0; op < pair->meter.nr_ops; op++) {
+		sites = probes_of(pair, op)->sites;
+		for (site = sites; site < sites + PL_SIDES; site++) {
+			if (site->probe)
+				tracepoint_probe_unregister(site->event.tp, site->probe,
+							    &pair->meter.ops[op]);
+			if (site->record)
+				pl_record_detach(site->record);
+		}
+	}
+}
+
+static void tracepoint_release(struct pl_pair *pair)
+{
+	struct site *site, *sites;
+	u32 op;
+
+	for (op = 0; op < pair->meter.nr_ops; op++) {
+		sites = probes_of(pair, op)->sites;
+		for (site = sites; site < sites + PL_SIDES; site++) {
+			pl_record_free(site->record);
+			pl_event_put(&site->event);
+		}
+	}
+}
+
+static bool tracepoint_field(struct pl_pair *pair, u32 op, enum pl_side side, unsigned int index,
+			     struct pl_field *field)
+{
+	return pl_event_field(&probes_of(pair, op)->sites[side].event, index, field);
+}
+
+static const char *tracepoint_event_name(const struct pl_pair *pair, u32 op, enum pl_side side)
+{
+	return probes_of(pair, op)->sites[side].event.tp->name;
+}
+
+static void name_op(struct pl_pair *pair, u32 op, const struct pl_match *match)
+{
+	const char *enter = match->sides[PL_ENTER]->name;
+	char *name = probes_of(pair, op)->name;
+	u32 other;
+
+	snprintf(name, PL_EVENT_BYTES, "%.*s",
+		 (int)pl_common_stem(enter, match->sides[PL_EXIT]->name), enter);
+	/* X_enter and X_start would both be X. */
+	for (other = 0; other < op; other++) {
+		if (!strcmp(name, probes_of(pair, other)->name))
+			snprintf(name, PL_EVENT_BYTES, "%s", enter);
+	}
+	pair->meter.ops[op].name = name;
+	/* exit() and exit_group() pass through this one. */
+	pair->meter.ops[op].one_way = !strcmp(enter, "sys_enter");
+}
+
+static int hold_op(struct pl_pair *pair, u32 op, const struct pl_match *match,
+		   const struct pl_def *def, struct pl_error *error)
+{
+	enum pl_side side;
+
+	for (side = PL_ENTER; side < PL_SIDES; side++) {
+		const struct pl_listing *listing = match->sides[side];
+		bool given = side == PL_EXIT && pl_def_has(def, PL_WORD_EXIT);
+
+		if (!pl_event_get(&probes_of(pair, op)->sites[side].event, listing->system,
+				  listing->name))
+			continue;
+		pl_remedy(error, "It is a dynamic event, or its module is loading or unloading.");
+		return pl_fail(error, -ENOENT, def->words[given ? PL_WORD_EXIT : PL_WORD_ENTER],
+			       "%s is not a tracepoint", listing->name);
+	}
+	name_op(pair, op, match);
+	return 0;
+}
+
+/* Shared fields are only candidates: some change between the enter and the exit. */
+static void advise_on_key(struct pl_pair *pair)
+{
+	const struct site *sites = probes_of(pair, 0)->sites;
+	struct pl_field at_enter, at_exit;
+	unsigned int i, j, shared = 0;
+
+	/* These two always fire in one task. */
+	if (pair->meter.ops[0].one_way)
+		return;
+	pl_text_printf(&pair->key_advice,
+		       "Try key=arg1 if both events take the same object first, with exit_key=argN if the exit has it elsewhere");
+	for (i = 0; pair->meter.nr_ops == 1 && pl_event_field(&sites[PL_ENTER].event, i, &at_enter);
+	     i++) {
+		for (j = 0; pl_event_field(&sites[PL_EXIT].event, j, &at_exit); j++) {
+			if (!strcmp(at_enter.name, at_exit.name))
+				pl_text_printf(&pair->key_advice, "%s %s",
+					       shared++ ? "," : ", or fields that identify it among:",
+					       at_enter.name);
+		}
+	}
+}
+
+static int tracepoint_resolve(struct pl_pair *pair, const struct pl_def *def,
+			      struct pl_error *error)
+{
+	struct pl_token enter = def->words[PL_WORD_ENTER];
+	struct pl_match *matches;
+	int nr, op, err;
+
+	if (PL_HAVE_CFI)
+		return pl_fail(error, -EOPNOTSUPP, enter,
+			       "a kernel with CFI forbids a probe for any tracepoint; syscall= works");
+	if (security_locked_down(LOCKDOWN_TRACEFS))
+		return pl_fail(error, -EPERM, enter, "kernel lockdown forbids tracing");
+	nr = pl_match_events(def, &matches, &pair->notes, error);
+	err = nr < 0 ? nr : pl_source_make_ops(pair, nr, sizeof(struct probes));
+	for (op = 0; !err && op < nr; op++)
+		err = hold_op(pair, op, &matches[op], def, error);
+	kvfree(matches);
+	if (err)
+		return err;
+	pl_source_suggest_name(pair, pl_token_is_glob(enter) ? enter :
+					pl_token(pair->meter.ops[0].name), "events");
+	advise_on_key(pair);
+	return 0;
+}
+
+const struct pl_source pl_tracepoint_source = {
+	.nr_args = PL_RAW_ARGS,
+	.again = PL_AGAIN_REPLACE,
+	.resolve = tracepoint_resolve,
+	.field = tracepoint_field,
+	.event_name = tracepoint_event_name,
+	.attach = tracepoint_attach,
+	.detach = tracepoint_detach,
+	.release = tracepoint_release,
+};

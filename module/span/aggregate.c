@@ -1,0 +1,254 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/atomic.h>
+#include <linux/minmax.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/string.h>
+#include <linux/topology.h>
+
+#include "memory.h"
+#include "span/aggregate.h"
+
+#define CELL_WORDS	DIV_ROUND_UP(sizeof(struct pl_cell), sizeof(u64))
+/* Room for a row that spreads over a dozen octaves at two levels. */
+#define ROW_WORDS	(2 * (CELL_WORDS + 12UL * PL_HIST_STEPS))
+#define POOL_MAX_WORDS	(SZ_512K / sizeof(u64))
+#define READ_TRIES	64
+
+struct pl_shared {
+	atomic64_t sum, inverted_min, max;	/* inverted, so that zeroed is empty */
+	atomic64_t sumsq_low, sumsq_high;
+	atomic64_t counts[PL_HIST_BUCKETS];
+};
+
+/* Adds to the 128-bit number at @high and @low. */
+static void add_wide(u64 *high, u64 *low, u64 more_high, u64 more_low)
+{
+	u64 sum = *low + more_low;
+
+	WRITE_ONCE(*high, *high + more_high + (sum < more_low));
+	WRITE_ONCE(*low, sum);
+}
+
+static u64 square_high(u64 value)
+{
+	return (unsigned __int128)value * value >> 64;
+}
+
+static void *pool_take(const struct pl_aggregates *aggregates, unsigned int words)
+{
+	unsigned long end;
+
+	if (this_cpu_read(aggregates->pools->used) + words > aggregates->pool_words)
+		return NULL;
+	/* A higher level may have cut in since that test. */
+	end = this_cpu_add_return(aggregates->pools->used, words);
+	if (end > aggregates->pool_words)
+		return NULL;
+	return this_cpu_ptr(aggregates->pools)->words + end - words;
+}
+
+static struct pl_cell *cell_create(const struct pl_aggregates *aggregates, u32 row,
+				   unsigned int level)
+{
+	struct pl_cell **cells = this_cpu_ptr(aggregates->pools)->cells;
+	struct pl_cell *cell = pool_take(aggregates, CELL_WORDS);
+
+	if (!cell)
+		return NULL;
+	cell->min = U64_MAX;
+	/* Publishes @min to the acquire in pl_aggregates_read(). */
+	smp_store_release(&cells[row * PL_LEVELS + level], cell);
+	return cell;
+}
+
+/* The lowest octave also holds the values that have no leading one to drop. */
+static unsigned int first_mantissa(unsigned int shift)
+{
+	return shift ? PL_HIST_STEPS : 0;
+}
+
+static bool octave_create(const struct pl_aggregates *aggregates, struct pl_cell *cell,
+			  unsigned int shift)
+{
+	unsigned int first = first_mantissa(shift);
+	u64 *counts = pool_take(aggregates, 2 * PL_HIST_STEPS - first);
+
+	if (counts)
+		WRITE_ONCE(cell->octave[shift], counts + PL_HIST_STEPS - first - (u64 *)cell);
+	return counts;
+}
+
+/* It goes round again only when someone else has raised @bound, toward @value. */
+static void raise_bound(atomic64_t *bound, u64 value)
+{
+	s64 seen = atomic64_read(bound);
+
+	while ((u64)seen < value && !atomic64_try_cmpxchg(bound, &seen, value))
+		;
+}
+
+static void shared_add(struct pl_shared *shared, u64 value)
+{
+	u64 low = value * value, high = square_high(value);
+
+	raise_bound(&shared->inverted_min, ~value);
+	raise_bound(&shared->max, value);
+	atomic64_add(value, &shared->sum);
+	/* Fully ordered, so the bounds come before the count: see merge_shared(). */
+	high += (u64)atomic64_add_return(low, &shared->sumsq_low) < low;
+	if (high)
+		atomic64_add(high, &shared->sumsq_high);
+	atomic64_inc(&shared->counts[pl_hist_index(value)]);
+}
+
+void pl_aggregates_add_slow(const struct pl_aggregates *aggregates, u32 row, unsigned int level,
+			    u64 value)
+{
+	struct pl_cell *cell = pl_aggregates_cell(aggregates, row, level) ?:
+			       cell_create(aggregates, row, level);
+	unsigned int shift = pl_hist_shift(value);
+
+	if (!cell || value >= PL_HIST_LIMIT ||
+	    (!cell->octave[shift] && !octave_create(aggregates, cell, shift))) {
+		shared_add(&aggregates->shared[row], value);
+		return;
+	}
+	WRITE_ONCE(cell->carries, cell->carries + 1);
+	/* These two bracket the halves for the barriers in merge_cell(). */
+	smp_wmb();
+	add_wide(&cell->sumsq_high, &cell->sumsq_low, square_high(value), value * value);
+	smp_wmb(); /* as above */
+	WRITE_ONCE(cell->carries, cell->carries + 1);
+	pl_cell_count(cell, pl_cell_bucket(cell, cell->octave[shift], value >> shift), value);
+}
+
+static void merge_sums(struct pl_summary *summary, const struct pl_summary *part)
+{
+	summary->sum += part->sum;
+	summary->min = min(summary->min, part->min);
+	summary->max = max(summary->max, part->max);
+	add_wide(&summary->sumsq_high, &summary->sumsq_low, part->sumsq_high, part->sumsq_low);
+}
+
+static void merge_cell(struct pl_summary *summary, u64 *counts, const struct pl_cell *cell)
+{
+	unsigned int shift, mantissa, tries = READ_TRIES;
+	struct pl_summary part;
+	u32 carries;
+
+	for (shift = 0; shift < PL_HIST_SHIFTS; shift++) {
+		u32 octave = READ_ONCE(cell->octave[shift]);
+
+		if (!octave)
+			continue;
+		for (mantissa = first_mantissa(shift); mantissa < 2 * PL_HIST_STEPS; mantissa++)
+			counts[shift * PL_HIST_STEPS + mantissa] +=
+				READ_ONCE(*pl_cell_bucket(cell, octave, mantissa));
+	}
+	do {
+		carries = READ_ONCE(cell->carries);
+		/* Counts before bounds (pl_cell_count()), and @carries before the halves. */
+		smp_rmb();
+		part.sum = READ_ONCE(cell->sum);
+		part.min = READ_ONCE(cell->min);
+		part.max = READ_ONCE(cell->max);
+		part.sumsq_low = READ_ONCE(cell->sumsq_low);
+		part.sumsq_high = READ_ONCE(cell->sumsq_high);
+		/* The halves before @carries again: see pl_aggregates_add_slow(). */
+		smp_rmb();
+	} while ((carries & 1 || carries != READ_ONCE(cell->carries)) && --tries);
+	merge_sums(summary, &part);
+}
+
+static void merge_shared(struct pl_summary *summary, u64 *counts, const struct pl_shared *shared)
+{
+	struct pl_summary part;
+	unsigned int i;
+
+	for (i = 0; i < PL_HIST_BUCKETS; i++)
+		counts[i] += atomic64_read(&shared->counts[i]);
+	/* Counts before bounds: see shared_add(). */
+	smp_rmb();
+	part.sum = atomic64_read(&shared->sum);
+	part.min = ~atomic64_read(&shared->inverted_min);
+	part.max = atomic64_read(&shared->max);
+	part.sumsq_low = atomic64_read(&shared->sumsq_low);
+	part.sumsq_high = atomic64_read(&shared->sumsq_high);
+	merge_sums(summary, &part);
+}
+
+/**
+ * pl_aggregates_read() - merge a row, without delaying its writers
+ * @aggregates: the pair's
+ * @row: which one
+ * @summary: receives its sums and bounds
+ * @counts: must be all zero, and receives its histogram
+ *
+ * Return: false if the row has no sample, and @counts is still all zero.
+ */
+bool pl_aggregates_read(const struct pl_aggregates *aggregates, u32 row,
+			struct pl_summary *summary, u64 counts[PL_HIST_BUCKETS])
+{
+	const struct pl_shared *shared = &aggregates->shared[row];
+	unsigned int cpu, level, i;
+
+	*summary = (struct pl_summary){ .min = U64_MAX };
+	for_each_possible_cpu(cpu) {
+		struct pl_cell **cells = per_cpu_ptr(aggregates->pools, cpu)->cells;
+
+		for (level = 0; level < PL_LEVELS; level++) {
+			/* Pairs with the release in cell_create(). */
+			struct pl_cell *cell = smp_load_acquire(&cells[row * PL_LEVELS + level]);
+
+			if (cell)
+				merge_cell(summary, counts, cell);
+		}
+	}
+	if (atomic64_read(&shared->inverted_min))
+		merge_shared(summary, counts, shared);
+	if (summary->min > summary->max)
+		return false;
+	for (i = 0; i < PL_HIST_BUCKETS; i++)
+		summary->count += counts[i];
+	return summary->count;
+}
+
+/* On failure too, the caller must call pl_aggregates_destroy(). */
+int pl_aggregates_init(struct pl_aggregates *aggregates, u32 nr_rows, size_t *account)
+{
+	size_t index_size = sizeof(struct pl_cell *) * PL_LEVELS * nr_rows;
+	unsigned int cpu;
+
+	aggregates->nr_rows = nr_rows;
+	aggregates->pool_words = min_t(size_t, nr_rows * ROW_WORDS, POOL_MAX_WORDS);
+	aggregates->shared = pl_alloc(sizeof(struct pl_shared) * nr_rows, NUMA_NO_NODE, account);
+	aggregates->pools = alloc_percpu(struct pl_pool);
+	if (!aggregates->shared || !aggregates->pools)
+		return -ENOMEM;
+	for_each_possible_cpu(cpu) {
+		struct pl_pool *pool = per_cpu_ptr(aggregates->pools, cpu);
+
+		/* Whole cache lines, so that no two CPUs write the same one. */
+		pool->words = pl_alloc(L1_CACHE_ALIGN(sizeof(u64) * aggregates->pool_words),
+				       cpu_to_node(cpu), account);
+		pool->cells = pl_alloc(index_size, cpu_to_node(cpu), account);
+		if (!pool->words || !pool->cells)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+void pl_aggregates_destroy(struct pl_aggregates *aggregates)
+{
+	unsigned int cpu;
+
+	kvfree(aggregates->shared);
+	if (!aggregates->pools)
+		return;
+	for_each_possible_cpu(cpu) {
+		kvfree(per_cpu_ptr(aggregates->pools, cpu)->words);
+		kvfree(per_cpu_ptr(aggregates->pools, cpu)->cells);
+	}
+	free_percpu(aggregates->pools);
+}

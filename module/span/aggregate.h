@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The statistics of a pair's rows.
+ *
+ * Each row has a cell for each CPU and context level. Only that CPU at that
+ * level writes it, so plain stores do. Cells, and their histograms an octave
+ * at a time, are cut from the CPU's pool on first use. When the pool is empty
+ * the sample goes to the row's shared histogram, by atomic adds.
+ */
+#ifndef PAIRLAT_SPAN_AGGREGATE_H
+#define PAIRLAT_SPAN_AGGREGATE_H
+
+#include <linux/overflow.h>
+#include <linux/percpu.h>
+#include <pairlat/hist.h>
+
+#include "span/level.h"
+
+struct pl_cell {
+	u64 sum, min, max;
+	u64 sumsq_low, sumsq_high;
+	u32 carries;	/* odd while the halves of sumsq disagree */
+	/*
+	 * For each pl_hist_shift(), where the bucket for a mantissa of
+	 * PL_HIST_STEPS is, in words from this cell; 0 until it is first needed.
+	 */
+	u32 octave[PL_HIST_SHIFTS];
+};
+
+struct pl_pool {
+	struct pl_cell **cells;		/* [row * PL_LEVELS + level] */
+	u64 *words;
+	unsigned long used;
+};
+
+struct pl_shared;
+
+struct pl_aggregates {
+	struct pl_pool __percpu *pools;
+	struct pl_shared *shared;	/* one for each row */
+	u32 nr_rows;
+	u32 pool_words;
+};
+
+/* A row, merged over CPUs and levels. */
+struct pl_summary {
+	u64 count, sum, min, max;
+	u64 sumsq_low, sumsq_high;
+};
+
+static __always_inline struct pl_cell *pl_aggregates_cell(const struct pl_aggregates *aggregates,
+							  size_t row, unsigned int level)
+{
+	struct pl_cell **cells = raw_cpu_read(aggregates->pools->cells);
+
+	return cells[row * PL_LEVELS + level];
+}
+
+static __always_inline u64 *pl_cell_bucket(const struct pl_cell *cell, u32 octave, u64 mantissa)
+{
+	return (u64 *)cell + octave + mantissa - PL_HIST_STEPS;
+}
+
+/* All of a sample but its square. */
+static __always_inline void pl_cell_count(struct pl_cell *cell, u64 *bucket, u64 value)
+{
+	WRITE_ONCE(cell->sum, cell->sum + value);
+	if (unlikely(value < cell->min))
+		WRITE_ONCE(cell->min, value);
+	if (unlikely(value > cell->max))
+		WRITE_ONCE(cell->max, value);
+	/* A reader that sees the count sees bounds that cover it: see merge_cell(). */
+	smp_wmb();
+	WRITE_ONCE(*bucket, *bucket + 1);
+}
+
+/*
+ * Adds a @value under 2^32 if that needs nothing new. Otherwise changes
+ * nothing and returns false, and pl_aggregates_add_slow() must do it.
+ */
+static __always_inline bool pl_aggregates_try_add(const struct pl_aggregates *aggregates,
+						  size_t row, unsigned int level, u64 value)
+{
+	struct pl_cell *cell = pl_aggregates_cell(aggregates, row, level);
+	unsigned int shift = pl_hist_shift(value);
+	u64 sumsq;
+	u32 octave;
+
+	if (unlikely(!cell))
+		return false;
+	octave = cell->octave[shift];
+	if (unlikely(!octave || check_add_overflow(cell->sumsq_low, value * value, &sumsq)))
+		return false;
+	WRITE_ONCE(cell->sumsq_low, sumsq);
+	pl_cell_count(cell, pl_cell_bucket(cell, octave, value >> shift), value);
+	return true;
+}
+
+void pl_aggregates_add_slow(const struct pl_aggregates *aggregates, u32 row, unsigned int level,
+			    u64 value);
+
+/* The caller has preemption off, and is not interrupting an add at its own @level. */
+static __always_inline void pl_aggregates_add(const struct pl_aggregates *aggregates, u32 row,
+					      unsigned int level, u64 value)
+{
+	if (unlikely(value >> 32) || !pl_aggregates_try_add(aggregates, row, level, value))
+		pl_aggregates_add_slow(aggregates, row, level, value);
+}
+
+int pl_aggregates_init(struct pl_aggregates *aggregates, u32 nr_rows, size_t *account);
+void pl_aggregates_destroy(struct pl_aggregates *aggregates);
+bool pl_aggregates_read(const struct pl_aggregates *aggregates, u32 row,
+			struct pl_summary *summary, u64 counts[PL_HIST_BUCKETS]);
+
+#endif /* PAIRLAT_SPAN_AGGREGATE_H */

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "span/books.h"
+
+/*
+ * Probes follow @older with preemption off. Everyone else holds the pairs'
+ * lock, which this layer does not know.
+ */
+static struct pl_stems *stems_older(const struct pl_stems *stems)
+{
+	return rcu_dereference_raw(stems->older);
+}
+
+/* Returns the dictionary that gave out @stem, if it is still kept. */
+struct pl_stems *pl_books_find_stem(const struct pl_books *books, u32 stem)
+{
+	struct pl_stems *stems = books->stems;
+
+	while (stems && stem - stems->first >= stems->dict->ids.size)
+		stems = stems_older(stems);
+	return stems;
+}
+
+/* Enters a @stem from before a reset in today's dictionary. */
+u32 pl_books_carry(const struct pl_books *books, u32 stem)
+{
+	const struct pl_stems *old = pl_books_find_stem(books, stem);
+
+	if (!old)
+		return PL_NO_ID;
+	return pl_dict_intern(books->stems->dict, pl_dict_key(old->dict, stem - old->first));
+}
+
+static struct pl_stems *stems_create(const struct pl_shape *shape, struct pl_stems *older,
+				     size_t *account)
+{
+	struct pl_stems *stems = kzalloc(sizeof(*stems), GFP_KERNEL);
+
+	if (!stems)
+		return NULL;
+	stems->dict = pl_dict_create(shape->max_rows, 1 + shape->enter_words, account);
+	if (!stems->dict) {
+		kfree(stems);
+		return NULL;
+	}
+	/* Start again from 0 rather than reach PL_NO_ID. */
+	if (older && older->first < PL_NO_ID - 2 * shape->max_rows)
+		stems->first = older->first + shape->max_rows;
+	RCU_INIT_POINTER(stems->older, older);
+	return stems;
+}
+
+static void stems_destroy(struct pl_stems *stems)
+{
+	pl_dict_destroy(stems->dict);
+	kfree(stems);
+}
+
+/**
+ * pl_books_create() - open empty books
+ * @shape: what the rows are made of
+ * @previous: the books that these will replace in a reset, or NULL
+ *
+ * The new books borrow the stems of @previous until pl_books_succeed().
+ *
+ * Return: the books, or NULL for lack of memory.
+ */
+struct pl_books *pl_books_create(const struct pl_shape *shape, const struct pl_books *previous)
+{
+	bool stems = shape->enter_words || (!shape->exit_words && shape->nr_ops > shape->max_rows);
+	struct pl_books *books = kzalloc(sizeof(*books), GFP_KERNEL);
+
+	if (!books)
+		return NULL;
+	books->other = stems || shape->exit_words ? shape->max_rows : shape->nr_ops;
+	books->ledger = alloc_percpu(struct pl_ledger);
+	if (!books->ledger ||
+	    pl_aggregates_init(&books->aggregates, books->other + 1, &books->memory))
+		goto destroy;
+	if (shape->exit_words) {
+		books->rows = pl_dict_create(shape->max_rows, 1 + shape->exit_words,
+					     &books->memory);
+		if (!books->rows)
+			goto destroy;
+	}
+	if (stems) {
+		books->stems = stems_create(shape, previous ? previous->stems : NULL,
+					    &books->memory);
+		if (!books->stems)
+			goto destroy;
+	}
+	books->borrowing = previous;
+	return books;
+
+destroy:
+	pl_books_destroy(books);
+	return NULL;
+}
+
+/* Takes over the open spans of @previous, which no probe can reach any more, and frees it. */
+void pl_books_succeed(struct pl_books *books, struct pl_books *previous)
+{
+	struct pl_ledger ledger;
+	unsigned int term;
+
+	pl_books_read_ledger(previous, &ledger);
+	books->carried = ledger.count[PL_ENTERED];
+	for (term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
+		books->carried -= ledger.count[term];
+	books->borrowing = false;
+	previous->stems = NULL;
+	pl_books_destroy(previous);
+}
+
+void pl_books_destroy(struct pl_books *books)
+{
+	struct pl_stems *stems, *older;
+
+	if (!books)
+		return;
+	for (stems = books->stems; stems; stems = older) {
+		older = books->borrowing ? NULL : stems_older(stems);
+		stems_destroy(stems);
+	}
+	pl_dict_destroy(books->rows);
+	pl_aggregates_destroy(&books->aggregates);
+	free_percpu(books->ledger);
+	kfree(books);
+}
+
+/* Frees the old dictionaries that the caller has not marked as @wanted. May sleep. */
+void pl_books_prune(struct pl_books *books)
+{
+	struct pl_stems *unlinked[PL_MAX_OLD_STEMS + 1], *newer = books->stems, *stems;
+	unsigned int kept = 0, nr = 0;
+
+	while (newer && (stems = stems_older(newer))) {
+		if (stems->wanted && kept++ < PL_MAX_OLD_STEMS) {
+			stems->wanted = false;
+			newer = stems;
+		} else {
+			rcu_assign_pointer(newer->older, stems_older(stems));
+			unlinked[nr++] = stems;
+		}
+	}
+	if (nr)
+		synchronize_rcu();
+	while (nr--)
+		stems_destroy(unlinked[nr]);
+}
+
+void pl_books_read_ledger(const struct pl_books *books, struct pl_ledger *ledger)
+{
+	unsigned int cpu, term;
+
+	*ledger = (struct pl_ledger){ .count[PL_ENTERED] = books->carried };
+	for_each_possible_cpu(cpu) {
+		const struct pl_ledger *share = per_cpu_ptr(books->ledger, cpu);
+
+		for (term = 0; term < PL_NR_COUNTS; term++)
+			ledger->count[term] += READ_ONCE(share->count[term]);
+	}
+}

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * All that a pair has measured since its add or its last reset.
+ *
+ * A row is named in two steps. At enter, the op and the values read there make
+ * a stem, which is all that an open span stores. At exit, the stem and the
+ * values read there make the row. A step with no values needs no dictionary.
+ */
+#ifndef PAIRLAT_SPAN_BOOKS_H
+#define PAIRLAT_SPAN_BOOKS_H
+
+#include <linux/rcupdate.h>
+
+#include "span/aggregate.h"
+#include "span/dict.h"
+#include "span/ledger.h"
+
+/* Dictionaries kept from before earlier resets. Spans older still go to (other). */
+#define PL_MAX_OLD_STEMS	16
+
+/*
+ * The first word of a stem's key holds the op; that of a row's, the stem's
+ * number. In both, the upper half has a bit for each value that faulted.
+ */
+#define PL_KEY_FAULTS_SHIFT	32
+
+struct pl_shape {
+	u32 nr_ops, max_rows;
+	u32 enter_words, exit_words;	/* of by= values */
+};
+
+/*
+ * Each reset starts a dictionary whose stems follow on from the last one's, so
+ * a span that is carried over still names its own.
+ */
+struct pl_stems {
+	struct pl_dict *dict;
+	u32 first;
+	bool wanted;			/* scratch, for pl_books_prune() */
+	struct pl_stems __rcu *older;
+};
+
+struct pl_books {
+	struct pl_ledger __percpu *ledger;
+	struct pl_aggregates aggregates;
+	struct pl_stems *stems;		/* NULL if a stem is just the op */
+	struct pl_dict *rows;		/* NULL if a row is just the stem */
+	u32 other;			/* the row that takes what has none */
+
+	bool borrowing;			/* the older stems still belong to other books */
+	u64 carried;			/* spans open at the reset */
+	u64 since_ns;
+	size_t memory;
+};
+
+/* Returns the stem for @key, or PL_NO_ID. */
+static __always_inline u32 pl_books_stem(const struct pl_books *books, const u64 *key)
+{
+	u32 id;
+
+	if (!books->stems)
+		return key[0];
+	id = pl_dict_intern(books->stems->dict, key);
+	return id == PL_NO_ID ? id : books->stems->first + id;
+}
+
+u32 pl_books_carry(const struct pl_books *books, u32 stem);
+
+/* Returns the row for @stem. @key has the exit's values and faults, if the pair has any. */
+static __always_inline u32 pl_books_row(const struct pl_books *books, u32 stem, u64 *key)
+{
+	u32 id = stem;
+
+	if (books->stems) {
+		id -= books->stems->first;
+		if (unlikely(id >= books->stems->dict->ids.size))
+			id = pl_books_carry(books, stem);
+	}
+	if (books->rows && id != PL_NO_ID) {
+		key[0] |= id;
+		id = pl_dict_intern(books->rows, key);
+	}
+	return min(id, books->other);
+}
+
+struct pl_books *pl_books_create(const struct pl_shape *shape, const struct pl_books *previous);
+void pl_books_succeed(struct pl_books *books, struct pl_books *previous);
+void pl_books_destroy(struct pl_books *books);
+struct pl_stems *pl_books_find_stem(const struct pl_books *books, u32 stem);
+void pl_books_prune(struct pl_books *books);
+void pl_books_read_ledger(const struct pl_books *books, struct pl_ledger *ledger);
+
+#endif /* PAIRLAT_SPAN_BOOKS_H */

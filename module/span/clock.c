@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/cache.h>
+#include <linux/printk.h>
+#include <linux/string.h>
+
+#include "span/clock.h"
+
+/* Any slower, and pl_clock.scale would outgrow 33 bits. */
+#define MIN_KHZ		500001
+
+struct pl_clock pl_clock __read_mostly;
+
+int pl_clock_init(const char *choice)
+{
+	unsigned int khz = pl_cycles_khz();
+	bool usable = khz >= MIN_KHZ;
+
+	if (!strcmp(choice, "auto")) {
+		pl_clock.cycles = usable;
+	} else if (!strcmp(choice, "cycles")) {
+		if (!usable) {
+			pr_err("clock=cycles: the kernel does not trust this machine's cycle counter; use clock=mono\n");
+			return -EOPNOTSUPP;
+		}
+		pl_clock.cycles = true;
+	} else if (strcmp(choice, "mono")) {
+		pr_err("clock=%*pE: not one of auto, mono and cycles\n",
+		       (int)strnlen(choice, 32), choice);
+		return -EINVAL;
+	}
+	pl_clock.scale = 1ULL << 32;
+	if (pl_clock.cycles)
+		pl_clock.scale = DIV64_U64_ROUND_UP((u64)NSEC_PER_MSEC << 32, khz);
+	return 0;
+}
+
+const char *pl_clock_name(void)
+{
+	return pl_clock.cycles ? "cycles" : "mono";
+}
+
+/* The clocksource watchdog can condemn the cycle counter at any time. */
+bool pl_clock_distrusted(void)
+{
+	return pl_clock.cycles && !pl_cycles_khz();
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The clock that stamps spans. Its ticks become nanoseconds only as differences. */
+#ifndef PAIRLAT_SPAN_CLOCK_H
+#define PAIRLAT_SPAN_CLOCK_H
+
+#include <linux/math64.h>
+#include <linux/timekeeping.h>
+
+#include "compat.h"
+
+/* Fewer ticks than this convert within 64 bits, to under 2^32 ns. */
+#define PL_CLOCK_SHORT	(1ULL << 31)
+
+struct pl_clock {
+	u64 scale;	/* nanoseconds in 2^32 ticks; under 2^33 */
+	bool cycles;
+};
+
+extern struct pl_clock pl_clock;
+
+static __always_inline u64 pl_clock_read(bool cycles)
+{
+	return cycles ? pl_cycles() : ktime_get_mono_fast_ns();
+}
+
+static __always_inline u64 pl_clock_now(void)
+{
+	return pl_clock_read(pl_clock.cycles);
+}
+
+static __always_inline u64 pl_clock_short_ns(u64 ticks)
+{
+	return ticks * pl_clock.scale >> 32;
+}
+
+static __always_inline u64 pl_clock_ns(u64 ticks)
+{
+	return mul_u64_u64_shr(ticks, pl_clock.scale, 32);
+}
+
+int pl_clock_init(const char *choice);
+const char *pl_clock_name(void);
+bool pl_clock_distrusted(void);
+
+#endif /* PAIRLAT_SPAN_CLOCK_H */

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Decides which hits count: by who is running, and by what the hit carries. */
+#ifndef PAIRLAT_SPAN_FILTER_H
+#define PAIRLAT_SPAN_FILTER_H
+
+#include "span/family.h"
+#include "span/fetch.h"
+#include "span/ledger.h"
+
+enum pl_relation {
+	PL_EQUAL,
+	PL_UNEQUAL,
+	PL_AT_MOST,
+	PL_AT_LEAST,
+	PL_LESS,
+	PL_MORE,
+	PL_ANY_BIT,
+	PL_GLOB,
+};
+
+struct pl_test {
+	enum pl_relation relation;
+	bool constant;		/* else the operand is @right */
+	struct pl_fetch left, right;
+	union {
+		u64 number;
+		char string[PL_STRING_BYTES];
+	};
+};
+
+struct pl_tests {
+	struct pl_test *list;
+	unsigned int nr;
+};
+
+/* The words pid=, comm= and cgroup=. Each may be absent. */
+struct pl_audience {
+	struct pl_family *family;
+	struct cgroup *cgroup;
+	char comm[PL_STRING_BYTES];
+};
+
+bool pl_audience_has_current(const struct pl_audience *audience, unsigned int level);
+bool pl_tests_pass(const struct pl_tests *tests, const struct pl_hit *hit, unsigned int level,
+		   struct pl_ledger __percpu *ledger);
+
+#endif /* PAIRLAT_SPAN_FILTER_H */

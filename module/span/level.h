@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The values of interrupt_context_level(). Code at one can only be interrupted by a higher one. */
+#ifndef PAIRLAT_SPAN_LEVEL_H
+#define PAIRLAT_SPAN_LEVEL_H
+
+#include <linux/preempt.h>
+#include <linux/sched.h>
+
+enum pl_level {
+	PL_TASK,
+	PL_SOFTIRQ,
+	PL_HARDIRQ,
+	PL_NMI,
+	PL_LEVELS
+};
+
+/* interrupt_context_level() != PL_TASK, in one test. */
+static __always_inline bool pl_level_raised(void)
+{
+	return preempt_count() & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET);
+}
+
+static __always_inline unsigned int pl_level(void)
+{
+	return pl_level_raised() ? interrupt_context_level() : PL_TASK;
+}
+
+/* An interrupt is not the task that it hit, so it has a name of its own. */
+static inline const char *pl_level_comm(unsigned int level)
+{
+	static const char names[PL_LEVELS][TASK_COMM_LEN] = {
+		"<idle>", "<softirq>", "<hardirq>", "<nmi>",
+	};
+
+	return names[level];
+}
+
+#endif /* PAIRLAT_SPAN_LEVEL_H */

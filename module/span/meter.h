@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The part of a pair that probes see. Apart from @books, it is fixed while they can. */
+#ifndef PAIRLAT_SPAN_METER_H
+#define PAIRLAT_SPAN_METER_H
+
+#include "span/books.h"
+#include "span/filter.h"
+#include "span/keyed.h"
+#include "span/slot.h"
+
+#define PL_MAX_PAIRS	1024
+#define PL_MAX_OPS	16384
+/* The room, on a probe's stack, for a key and for one side's by= values. */
+#define PL_KEY_WORDS	12
+#define PL_BY_WORDS	26
+
+enum pl_side {
+	PL_ENTER,
+	PL_EXIT,
+	PL_SIDES
+};
+
+/* What an op reads at one side. */
+struct pl_plan {
+	struct pl_fetches key;		/* without tid, if the pair is a task's own */
+	struct pl_fetches by;
+	struct pl_tests gate;		/* if= at enter, exit_if= at exit */
+	struct pl_tests verdict;	/* at exit: the if= tests that need the exit */
+	bool uses_args, uses_record;
+};
+
+/* One of the things that a pair times: a system call, say, or two tracepoints. */
+struct pl_op {
+	u64 tag;
+	union pl_span_info plain_info;	/* of its spans, if the pair is plain */
+	struct pl_meter *meter;
+	struct pl_plan plans[PL_SIDES];
+	bool one_way;			/* a task may die in it, and that is no loss */
+	const char *name;
+};
+
+struct pl_meter {
+	struct pl_books __rcu *books;
+	struct pl_keyed *keyed;		/* NULL if the pair is a task's own */
+	/* pid= of a task's own pair: nobody else can have a span to end. */
+	const struct pl_family *only;
+	enum pl_again again;
+	u32 key_words;
+	bool has_audience;
+	bool plain;			/* tid is the key, the op is the row, and @only the filter */
+	u32 id, index;
+	struct pl_op *ops;
+	u32 nr_ops;
+	struct pl_audience audience;
+};
+
+/* Rises with each pl_meter_unregister(), to tell slots that they may hold dead spans. */
+extern u32 pl_meter_removals;
+
+/* Probes run with preemption off, which is what protects the books. */
+static __always_inline struct pl_books *pl_meter_books(const struct pl_meter *meter)
+{
+	return rcu_dereference_sched(meter->books);
+}
+
+struct pl_meter *pl_meter_of(u64 tag);
+int pl_meter_register(struct pl_meter *meter);
+void pl_meter_unregister(struct pl_meter *meter);
+
+#endif /* PAIRLAT_SPAN_METER_H */

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Keeps the task tables, and the probe that takes dead tasks out of them, for
+ * just as long as some pair needs them. Callers serialise.
+ */
+#include "hook.h"
+#include "span/reaper.h"
+#include "span/span.h"
+
+static unsigned int users;
+
+/* No event can follow this one for @task, and its address is not yet reused. */
+static void on_free(void *data, struct task_struct *task)
+{
+	preempt_disable_notrace();
+	pl_tasks_release(task, pl_span_abandon);
+	preempt_enable_notrace();
+}
+
+int pl_reaper_get(u32 max_tasks)
+{
+	int err;
+
+	if (!users) {
+		err = pl_tasks_create(max_tasks);
+		if (err)
+			return err;
+		err = pl_hook_add(sched_process_free, on_free, NULL);
+		if (err) {
+			pl_tasks_destroy();
+			return err;
+		}
+	}
+	users++;
+	return 0;
+}
+
+/* The caller's own probes must have finished. */
+void pl_reaper_put(void)
+{
+	if (--users)
+		return;
+	pl_hook_remove(sched_process_free, on_free, NULL);
+	pl_hook_synchronize();
+	pl_tasks_destroy();
+}

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PAIRLAT_SPAN_REAPER_H
+#define PAIRLAT_SPAN_REAPER_H
+
+#include <linux/types.h>
+
+int pl_reaper_get(u32 max_tasks);
+void pl_reaper_put(void);
+
+#endif /* PAIRLAT_SPAN_REAPER_H */

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The open spans of one task, oldest first, packed end to end.
+ *
+ * Only the owner writes a slot, with preemption off and never from within
+ * another write. Readers take no lock and the owner does not wait for them:
+ * see pl_slot_read().
+ */
+#ifndef PAIRLAT_SPAN_SLOT_H
+#define PAIRLAT_SPAN_SLOT_H
+
+#include <linux/atomic.h>
+#include <linux/sched.h>
+
+#include "span/key.h"
+
+/*
+ * A span names its pair by number and not by pointer, so a deleted pair leaves
+ * nothing dangling. From the top: the pair's id, its index, the op.
+ */
+static inline u64 pl_tag(u32 id, u16 index, u16 op)
+{
+	return (u64)id << 32 | (u32)index << 16 | op;
+}
+
+static inline u32 pl_tag_id(u64 tag)
+{
+	return tag >> 32;
+}
+
+static inline u16 pl_tag_index(u64 tag)
+{
+	return tag >> 16;
+}
+
+static inline u16 pl_tag_op(u64 tag)
+{
+	return tag;
+}
+
+union pl_span_info {
+	struct {
+		u32 stem;
+		u16 skipped;	/* filtered enters nested in this span, yet to exit */
+		u16 words;	/* of the whole span */
+	};
+	u64 all;
+};
+
+struct pl_span {
+	u64 tag;
+	u64 start;
+	union pl_span_info info;
+	u64 key[];
+};
+
+#define PL_SPAN_WORDS	(sizeof(struct pl_span) / sizeof(u64))
+
+struct pl_area;
+
+struct pl_slot {
+	struct task_struct *task;	/* NULL while free, and for an interrupt level */
+	struct pl_area *area;
+	u32 used, size;			/* in words */
+	u32 shuffles;			/* odd while spans are moving down */
+	u32 swept;			/* pl_meter_removals when dead spans last went */
+	u64 words[];
+};
+
+static __always_inline struct pl_span *pl_span_at(u64 *words, u32 offset)
+{
+	return (struct pl_span *)(words + offset);
+}
+
+#define pl_for_each_span(span, base, used)						\
+	for ((span) = pl_span_at(base, 0); (span) < pl_span_at(base, used);		\
+	     (span) = pl_span_at((u64 *)(span), (span)->info.words))
+
+/* Returns the newest span with this @tag and @key, or NULL. */
+static __always_inline struct pl_span *pl_slot_find(struct pl_slot *slot, u64 tag, const u64 *key,
+						    unsigned int key_words)
+{
+	struct pl_span *span, *found = NULL;
+
+	pl_for_each_span(span, slot->words, slot->used) {
+		if (span->tag == tag && pl_key_equal(span->key, key, key_words))
+			found = span;
+	}
+	return found;
+}
+
+/* Publishes the spans that end at @used. */
+static __always_inline void pl_slot_grow(struct pl_slot *slot, u32 used)
+{
+	/* Pairs with the acquires in pl_slot_read(). */
+	smp_store_release(&slot->used, used);
+}
+
+static __always_inline void pl_slot_shrink(struct pl_slot *slot, u32 used)
+{
+	WRITE_ONCE(slot->used, used);
+	/* A reader that sees the next span being written sees this first: pl_slot_read(). */
+	smp_wmb();
+}
+
+void pl_slot_close_gap(struct pl_slot *slot, struct pl_span *span);
+
+static __always_inline void pl_slot_remove(struct pl_slot *slot, struct pl_span *span)
+{
+	u32 offset = (u64 *)span - slot->words;
+
+	if (likely(offset + span->info.words == slot->used))
+		pl_slot_shrink(slot, offset);
+	else
+		pl_slot_close_gap(slot, span);
+}
+
+struct pl_span *pl_slot_victim(struct pl_slot *slot);
+u32 pl_slot_read(struct pl_slot *slot, u64 *copy);
+
+#endif /* PAIRLAT_SPAN_SLOT_H */

@@ -1,0 +1,302 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The general path: filter, key, start table, aggregate. */
+#include "span/span.h"
+
+DEFINE_PER_CPU(bool, pl_span_busy[PL_LEVELS]);
+
+/* One hit on its way through. It stays with the books that it first saw. */
+struct visit {
+	const struct pl_op *op;
+	const struct pl_meter *meter;
+	const struct pl_books *books;
+	const struct pl_plan *plan;
+	const struct pl_hit *hit;
+	unsigned int level;
+	u64 *key;	/* the op, for the keyed table, then the values */
+};
+
+static __always_inline void count(const struct visit *visit, unsigned int term)
+{
+	pl_ledger_count(visit->books->ledger, term);
+}
+
+/* Returns false, having counted the miss, if this hit came from within another's handling. */
+static __always_inline bool visit_begin(struct visit *visit, const struct pl_op *op,
+					enum pl_side side, const struct pl_hit *hit, u64 *key)
+{
+	visit->op = op;
+	visit->meter = op->meter;
+	visit->books = pl_meter_books(op->meter);
+	visit->plan = &op->plans[side];
+	visit->hit = hit;
+	visit->level = pl_level();
+	visit->key = key;
+	if (likely(pl_span_lock(visit->level)))
+		return true;
+	count(visit, PL_MISSED);
+	return false;
+}
+
+static __always_inline bool passes(const struct visit *visit, const struct pl_tests *tests)
+{
+	return likely(!tests->nr) ||
+	       pl_tests_pass(tests, visit->hit, visit->level, visit->books->ledger);
+}
+
+static __always_inline bool in_audience(const struct visit *visit)
+{
+	return !visit->meter->has_audience ||
+	       pl_audience_has_current(&visit->meter->audience, visit->level);
+}
+
+static __always_inline bool read_key(const struct visit *visit)
+{
+	visit->key[0] = pl_tag_op(visit->op->tag);
+	return !pl_fetch_all(&visit->plan->key, visit->hit, visit->level, visit->key + 1);
+}
+
+/* Fills @values for a dictionary: @first and the faults, then this side's by= values. */
+static __always_inline void read_by(const struct visit *visit, u64 first, u64 *values)
+{
+	u64 faults = pl_fetch_all(&visit->plan->by, visit->hit, visit->level, values + 1);
+
+	values[0] = first | faults << PL_KEY_FAULTS_SHIFT;
+}
+
+static __always_inline u32 read_stem(const struct visit *visit)
+{
+	u64 values[1 + PL_BY_WORDS] __uninitialized;
+
+	read_by(visit, pl_tag_op(visit->op->tag), values);
+	return pl_books_stem(visit->books, values);
+}
+
+static __always_inline struct pl_span *find_span(const struct visit *visit, struct pl_slot *slot)
+{
+	if (!slot)
+		return NULL;
+	return pl_slot_find(slot, visit->op->tag, visit->key + 1, visit->meter->key_words);
+}
+
+/* Drops the spans of deleted pairs. */
+static noinline void slot_sweep(struct pl_slot *slot)
+{
+	u32 at = 0;
+
+	/* Pairs with the release in pl_meter_unregister(). */
+	slot->swept = smp_load_acquire(&pl_meter_removals);
+	while (at < slot->used) {
+		struct pl_span *span = pl_span_at(slot->words, at);
+
+		if (pl_meter_of(span->tag))
+			at += span->info.words;
+		else
+			pl_slot_remove(slot, span);
+	}
+}
+
+/* Returns the current task's slot, which may be a new one, with @words to spare. */
+static noinline struct pl_slot *slot_make_room(struct pl_slot *slot, u32 words)
+{
+	slot = pl_tasks_deepen(slot);
+	while (slot->used + words > slot->size) {
+		struct pl_span *victim = pl_slot_victim(slot);
+		const struct pl_meter *meter = pl_meter_of(victim->tag);
+
+		if (meter)
+			pl_ledger_count(pl_meter_books(meter)->ledger, PL_EVICTED);
+		pl_slot_remove(slot, victim);
+	}
+	return slot;
+}
+
+static __always_inline void task_enter(const struct visit *visit)
+{
+	u32 key_words = visit->meter->key_words, words = PL_SPAN_WORDS + key_words;
+	struct pl_slot *slot = pl_tasks_find(visit->level);
+	union pl_span_info info = { .words = words };
+	struct pl_span *span;
+
+	if (unlikely(!slot)) {
+		slot = pl_tasks_claim();
+		if (!slot) {
+			count(visit, PL_NO_ROOM);
+			return;
+		}
+	} else if (slot->used) {
+		if (unlikely(slot->swept != READ_ONCE(pl_meter_removals)))
+			slot_sweep(slot);
+		span = visit->meter->again == PL_AGAIN_NEST ? NULL : find_span(visit, slot);
+		if (unlikely(span)) {
+			if (visit->meter->again == PL_AGAIN_KEEP) {
+				count(visit, PL_IGNORED);
+				return;
+			}
+			pl_slot_remove(slot, span);
+			count(visit, PL_REPLACED);
+		}
+		if (unlikely(slot->used + words > slot->size))
+			slot = slot_make_room(slot, words);
+	}
+	info.stem = read_stem(visit);
+	span = pl_span_at(slot->words, slot->used);
+	WRITE_ONCE(span->tag, visit->op->tag);
+	WRITE_ONCE(span->info.all, info.all);
+	pl_key_copy(span->key, visit->key + 1, key_words);
+	/* Last, to keep our own work out of the span. */
+	WRITE_ONCE(span->start, pl_clock_now());
+	pl_slot_grow(slot, slot->used + words);
+}
+
+/* The exit of an enter that the filters turned away must not end an older span. */
+static __always_inline void task_skip(const struct visit *visit)
+{
+	struct pl_slot *slot = pl_tasks_find(visit->level);
+	struct pl_span *span = find_span(visit, slot);
+
+	if (!span)
+		return;
+	if (visit->meter->again == PL_AGAIN_REPLACE) {
+		pl_slot_remove(slot, span);
+		count(visit, PL_REPLACED);
+	} else if (visit->meter->again == PL_AGAIN_NEST && span->info.skipped < U16_MAX) {
+		WRITE_ONCE(span->info.skipped, span->info.skipped + 1);
+	}
+}
+
+static __always_inline bool task_exit(const struct visit *visit, struct pl_start *start)
+{
+	struct pl_slot *slot = pl_tasks_find(visit->level);
+	struct pl_span *span = find_span(visit, slot);
+
+	if (!span)
+		return false;
+	if (unlikely(span->info.skipped)) {
+		WRITE_ONCE(span->info.skipped, span->info.skipped - 1);
+		return false;
+	}
+	start->time = span->start;
+	start->stem = span->info.stem;
+	pl_slot_remove(slot, span);
+	return true;
+}
+
+static __always_inline void keyed_enter(const struct visit *visit)
+{
+	struct pl_start start __uninitialized;
+
+	start.stem = read_stem(visit);
+	start.tid = pl_current_tid(visit->level);
+	memcpy(start.comm, pl_current_comm(visit->level), sizeof(start.comm));
+	start.time = pl_clock_now();
+	pl_keyed_enter(visit->meter->keyed, visit->key, &start, visit->books->ledger);
+}
+
+void pl_span_enter(const struct pl_op *op, const struct pl_hit *hit)
+{
+	u64 key[1 + PL_KEY_WORDS] __uninitialized;
+	struct visit visit;
+	bool wanted;
+
+	if (!visit_begin(&visit, op, PL_ENTER, hit, key))
+		return;
+	wanted = in_audience(&visit) && passes(&visit, &visit.plan->gate);
+	if (unlikely(!read_key(&visit))) {
+		if (wanted) {
+			count(&visit, PL_MISSED);
+			count(&visit, PL_FAULTS);
+		}
+	} else if (likely(wanted)) {
+		count(&visit, PL_ENTERED);
+		if (visit.meter->keyed)
+			keyed_enter(&visit);
+		else
+			task_enter(&visit);
+	} else if (visit.meter->keyed) {
+		pl_keyed_skip(visit.meter->keyed, key, visit.books->ledger);
+	} else {
+		task_skip(&visit);
+	}
+	pl_span_unlock(visit.level);
+}
+
+static __always_inline void complete_span(const struct visit *visit, u32 stem, u64 ticks)
+{
+	u64 values[1 + PL_BY_WORDS] __uninitialized;
+
+	if (!passes(visit, &visit->plan->verdict)) {
+		count(visit, PL_IGNORED);
+		return;
+	}
+	if (unlikely((s64)ticks < 0)) {
+		count(visit, PL_BACKWARD);
+		ticks = 0;
+	}
+	read_by(visit, 0, values);
+	pl_aggregates_add(&visit->books->aggregates, pl_books_row(visit->books, stem, values),
+			  visit->level, pl_clock_ns(ticks));
+	count(visit, PL_COMPLETED);
+}
+
+/* Returns whether a span ended. If @certain, an exit that ends none is counted. */
+static __always_inline bool span_exit(const struct pl_op *op, const struct pl_hit *hit,
+				      bool certain)
+{
+	u64 key[1 + PL_KEY_WORDS] __uninitialized;
+	struct pl_start start __uninitialized;
+	struct visit visit;
+	bool ended = false;
+	u64 now;
+
+	if (!visit_begin(&visit, op, PL_EXIT, hit, key))
+		return false;
+	/* First, to keep our own work out of the span. */
+	now = pl_clock_now();
+	if (!passes(&visit, &visit.plan->gate))
+		goto unlock;
+	if (unlikely(!read_key(&visit))) {
+		count(&visit, PL_MISSED);
+		count(&visit, PL_FAULTS);
+		goto unlock;
+	}
+	ended = visit.meter->keyed ? pl_keyed_exit(visit.meter->keyed, key, &start) :
+				     task_exit(&visit, &start);
+	if (likely(ended))
+		complete_span(&visit, start.stem, now - start.time);
+	else if (certain && (visit.meter->keyed || in_audience(&visit)))
+		count(&visit, PL_UNMATCHED);
+unlock:
+	pl_span_unlock(visit.level);
+	return ended;
+}
+
+void pl_span_exit(const struct pl_op *op, const struct pl_hit *hit)
+{
+	span_exit(op, hit, true);
+}
+
+/* For an exit that may not be this op's at all. */
+bool pl_span_exit_if_open(const struct pl_op *op, const struct pl_hit *hit)
+{
+	return span_exit(op, hit, false);
+}
+
+/* Counts a hit that the source could not deliver. */
+void pl_span_miss(const struct pl_op *op)
+{
+	pl_ledger_count(pl_meter_books(op->meter)->ledger, PL_MISSED);
+}
+
+/* Accounts for a span whose exit can no longer come. The caller removes it. */
+void pl_span_abandon(const struct pl_span *span)
+{
+	const struct pl_meter *meter = pl_meter_of(span->tag);
+	const struct pl_books *books;
+
+	if (!meter)
+		return;
+	books = pl_meter_books(meter);
+	if (meter->ops[pl_tag_op(span->tag)].one_way)
+		pl_ledger_count(books->ledger, PL_ONE_WAY);
+	pl_ledger_count(books->ledger, PL_ABANDONED);
+}
