@@ -19,9 +19,9 @@
 #define FILES		DEBUGFS "/pairlat/"
 #define MODULE		"/sys/module/pairlat"
 
-static bool modprobe(void)
+static bool load_installed(void)
 {
-	char *args[] = { "modprobe", "-q", "pairlat", NULL };
+	static char * const args[] = { "modprobe", "-q", "pairlat", NULL };
 	int error, status;
 	pid_t pid;
 
@@ -45,7 +45,7 @@ int kernel_connect(bool load)
 	if (access(MODULE, F_OK)) {
 		if (!load)
 			return fail("the module is not loaded, so there are no pairs");
-		if (!modprobe()) {
+		if (!load_installed()) {
 			say("the module is not loaded, and 'modprobe pairlat' failed");
 			return fail("build it with 'make', then load it with 'insmod pairlat.ko'");
 		}

@@ -8,7 +8,7 @@
 /* getopt's code for output 0; the others follow. */
 #define FIRST_OUTPUT	256
 /* About 290 years: the clock plus this still fits in 64 bits. */
-#define MAX_DURATION_NS	0x1p63L
+#define MAX_DURATION_NS	0x1p63
 
 static const struct flag {
 	const char *name, *argument, *summary;
@@ -26,18 +26,18 @@ static int parse_duration(const char *text, __u64 *ns)
 {
 	static const struct {
 		const char *name;
-		long double ns;
+		__u64 ns;
 	} units[] = {
-		{ "ns", 1 }, { "us", 1e3L }, { "ms", 1e6L }, { "s", 1e9L }, { "", 1e9L },
-		{ "m", 60e9L }, { "h", 3600e9L },
+		{ "ns", 1 }, { "us", 1000 }, { "ms", 1000000 }, { "s", NS_PER_SECOND },
+		{ "m", 60 * NS_PER_SECOND }, { "h", 3600 * NS_PER_SECOND }, { "", NS_PER_SECOND },
 	};
 	char *unit;
-	long double number = strtold(text, &unit);
-	/* strtold() also takes signs, exponents, hex and "inf". */
+	double number = strtod(text, &unit);
+	/* strtod() also takes signs, exponents, hex and "inf". */
 	bool plain = unit == text + strspn(text, "0123456789.");
 
 	for (size_t i = 0; plain && i < ARRAY_SIZE(units); i++) {
-		long double rounded = number * units[i].ns + 0.5L;
+		double rounded = number * (double)units[i].ns + 0.5;
 
 		if (!strcmp(unit, units[i].name) && rounded >= 1 && rounded < MAX_DURATION_NS) {
 			*ns = (__u64)rounded;

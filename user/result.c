@@ -16,7 +16,7 @@ const char *scope_name(enum scope scope)
 /* What is wrong with a value just read, or NULL. The chart's indexing relies on this. */
 const char *value_fault(const struct value *value, bool measured)
 {
-	u128 total = 0;
+	__uint128_t total = 0;
 
 	if (value->count && value->min > value->max)
 		return "min is above max";
@@ -41,15 +41,16 @@ long double value_mean(const struct value *value)
 /* Of the population. The two large terms cancel in integers, where that loses nothing. */
 long double value_stddev(const struct value *value)
 {
-	u128 square = (u128)value->sum * value->sum;
-	long double spread;
+	__uint128_t square = (__uint128_t)value->sum * value->sum, whole;
 
-	/* A snapshot taken while probes run can have a sum that is ahead of its count. */
-	if (!value->count || value->sumsq <= square / value->count)
+	if (!value->count)
 		return 0;
-	spread = (long double)(value->sumsq - square / value->count) -
-		 (long double)(square % value->count) / value->count;
-	return sqrtl(spread / value->count);
+	whole = square / value->count;
+	/* A snapshot taken while probes run can have a sum that is ahead of its count. */
+	if (value->sumsq <= whole)
+		return 0;
+	return sqrtl(((long double)(value->sumsq - whole) -
+		      (long double)(square % value->count) / value->count) / value->count);
 }
 
 __u64 value_percentile(const struct value *value, unsigned int permille)

@@ -26,7 +26,7 @@ struct value {
 	char *name, *unit;
 	__u64 count, sum, min, max;
 	enum extremes extremes;
-	u128 sumsq;
+	__uint128_t sumsq;
 	struct pl_bucket *buckets;
 	size_t nr_buckets;
 };

@@ -89,7 +89,7 @@ void say(const char *fmt, ...)
 	free(message);
 }
 
-bool parse_u128(const char *digits, u128 *number)
+bool parse_u128(const char *digits, __uint128_t *number)
 {
 	*number = 0;
 	if (!*digits)
@@ -97,7 +97,7 @@ bool parse_u128(const char *digits, u128 *number)
 	for (; *digits; digits++) {
 		unsigned int digit = (unsigned char)*digits - '0';
 
-		if (digit > 9 || *number > (~(u128)0 - digit) / 10)
+		if (digit > 9 || *number > (~(__uint128_t)0 - digit) / 10)
 			return false;
 		*number = *number * 10 + digit;
 	}
@@ -106,7 +106,7 @@ bool parse_u128(const char *digits, u128 *number)
 
 bool parse_u64(const char *digits, __u64 *number)
 {
-	u128 wide;
+	__uint128_t wide;
 
 	if (!parse_u128(digits, &wide) || wide >> 64)
 		return false;

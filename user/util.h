@@ -16,8 +16,6 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 #define __printf(string, first) __attribute__((__format__(__printf__, string, first)))
 
-typedef unsigned __int128 u128;
-
 void *must(void *allocated);
 void *zalloc(size_t nr, size_t size);
 char *copy(const char *string);
@@ -26,7 +24,10 @@ void replace(char **string, char *with);
 
 void *array_append(void *array_address, size_t *nr, size_t size);
 /* Adds a zeroed element to an array that only APPEND() has allocated, and returns it. */
-#define APPEND(array, nr) ((typeof(array))array_append(&(array), &(nr), sizeof(*(array))))
+#define APPEND(array, nr) ({							\
+	__auto_type address_ = &(array);					\
+	(typeof(*address_))array_append(address_, &(nr), sizeof(**address_));	\
+})
 void array_sort(void *array, size_t nr, size_t size, int (*compare)(const void *, const void *));
 
 /* Prints a line on stderr. The arguments may hold any bytes. */
@@ -34,7 +35,7 @@ __printf(1, 2) void say(const char *fmt, ...);
 #define fail(...)	(say(__VA_ARGS__), EXIT_FAILURE)
 #define misuse(...)	(say(__VA_ARGS__), EXIT_MISUSE)
 
-bool parse_u128(const char *digits, u128 *number);
+bool parse_u128(const char *digits, __uint128_t *number);
 bool parse_u64(const char *digits, __u64 *number);
 
 /* The rest of @fd with a NUL after it, or NULL with errno set. */

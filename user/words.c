@@ -20,8 +20,8 @@ static const char *value_of(const char *word, const char *name)
 static bool is_source(const char *word)
 {
 	for (unsigned int i = 0; i < PL_NR_WORDS; i++)
-		if (pl_word_info(i)->flags & PL_WORD_SOURCE && value_of(word, pl_word_info(i)->name))
-			return true;
+		if (value_of(word, pl_word_info(i)->name))
+			return pl_word_info(i)->flags & PL_WORD_SOURCE;
 	return false;
 }
 

@@ -17,7 +17,8 @@ static int add_and_tell(const struct words *words)
 	for (size_t i = 0; !status && i < after.nr_pairs; i++) {
 		const struct pair *pair = &after.pairs[i];
 
-		if (result_find_id(&before, pair->id) || (pair->owner && !words_have(words, "owner")))
+		if (result_find_id(&before, pair->id) ||
+		    (pair->owner && !words_have(words, "owner")))
 			continue;
 		say("added %s", pair->name);
 		for (size_t j = 0; j < pair->nr_notices; j++)

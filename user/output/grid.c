@@ -20,11 +20,28 @@ size_t page_width(FILE *file)
 	return columns && parse_u64(columns, &width) && width ? width : DEFAULT_WIDTH;
 }
 
+void flow(FILE *file, size_t *column, char *piece)
+{
+	size_t width = text_width(piece);
+
+	if (*column && *column + 1 + width > page_width(file)) {
+		fputs("\n ", file);
+		*column = 1;
+	}
+	if (*column)
+		fputc(' ', file);
+	text_print(file, piece);
+	*column += !!*column + width;
+	free(piece);
+}
+
 char *figure_in(const char *unit, __u64 figure)
 {
 	char text[PL_FIGURE_SIZE];
 
-	return copy(strcmp(unit, "ns") ? pl_format_events(text, figure) : pl_format_ns(text, figure));
+	if (!strcmp(unit, "ns"))
+		return copy(pl_format_ns(text, figure));
+	return copy(pl_format_events(text, figure));
 }
 
 char *figure_mean(const struct value *value)

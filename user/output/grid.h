@@ -33,6 +33,8 @@ void grid_finish(struct grid *grid, FILE *file);
 
 /* The terminal's width, else $COLUMNS, else 80. */
 size_t page_width(FILE *file);
+/* Prints @piece after a space, or on a new line if it would not fit, and frees it. */
+void flow(FILE *file, size_t *column, char *piece);
 /* These allocate. */
 char *figure_in(const char *unit, __u64 figure);
 char *figure_mean(const struct value *value);

@@ -3,24 +3,20 @@
 
 #include "output/grid.h"
 #include "output/output.h"
-#include "text.h"
 
 static void print_title(FILE *file, const struct pair *pair, const struct row *row,
 			const struct value *value)
 {
 	char *mean = figure_mean(value), *max = figure_in(value->unit, value->max);
+	size_t column = 0;
 
-	text_print(file, row->key.op);
-	for (size_t i = 0; i < pair->nr_labels; i++) {
-		if (!row->key.by[i])
-			continue;
-		fputc(' ', file);
-		text_print(file, pair->labels[i]);
-		fputc('=', file);
-		text_print(file, row->key.by[i]);
-	}
-	fprintf(file, ": count %llu, mean %s, max %s%s\n", row->count, mean,
-		value->extremes == EXTREMES_BOUNDS ? "at most " : "", max);
+	flow(file, &column, copy(row->key.op));
+	for (size_t i = 0; i < pair->nr_labels; i++)
+		if (row->key.by[i])
+			flow(file, &column, format("%s=%s", pair->labels[i], row->key.by[i]));
+	flow(file, &column, format("(count %llu, mean %s, max %s%s)", row->count, mean,
+				   value->extremes == EXTREMES_BOUNDS ? "at most " : "", max));
+	fputc('\n', file);
 	free(mean);
 	free(max);
 }
@@ -40,7 +36,7 @@ static void print_chart(FILE *file, const struct value *value)
 		char *low = figure_in(value->unit, bars[i].low);
 		char *high = figure_in(value->unit, bars[i].high);
 
-		fprintf(file, "  %6s - %6s  %*llu |", low, bars[i].high == PL_HIST_TOP ? "" : high,
+		fprintf(file, "  %6s - %-6s %*llu |", low, bars[i].high == PL_HIST_TOP ? "" : high,
 			digits, bars[i].count);
 		for (unsigned int left = pl_chart_length(bars[i].count, tallest); left; left--)
 			fputc('#', file);

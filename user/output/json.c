@@ -122,12 +122,14 @@ static void put_rows(json_object *array, const struct pair *pair)
 
 	for (const struct row *row = rows; row < rows + pair->nr_rows; row++) {
 		json_object *json = put_keyed(array, pair, &row->key), *values;
+		const struct value *measured = row_value(row, pair->measure);
 
 		put_number(json, "count", row->count);
 		values = put_object(json, "values");
+		put_value(values, measured, true);
 		for (size_t i = 0; i < row->nr_values; i++)
-			put_value(values, &row->values[i],
-				  !strcmp(row->values[i].name, pair->measure));
+			if (&row->values[i] != measured)
+				put_value(values, &row->values[i], false);
 	}
 	free(rows);
 }

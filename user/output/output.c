@@ -5,34 +5,18 @@
 
 #include "output/grid.h"
 #include "output/output.h"
-#include "text.h"
 
 static const struct output * const outputs[] = {
 	&output_table,
 	&output_hist,
 	&output_open,
 	&output_json,
+	NULL
 };
 
 const struct output *output_get(unsigned int index)
 {
-	return index < ARRAY_SIZE(outputs) ? outputs[index] : NULL;
-}
-
-/* Prints @piece after a space, or on a new line if it would not fit, and frees it. */
-static void flow(FILE *file, size_t *column, char *piece)
-{
-	size_t width = text_width(piece);
-
-	if (*column && *column + 1 + width > page_width(file)) {
-		fputs("\n ", file);
-		*column = 1;
-	}
-	if (*column)
-		fputc(' ', file);
-	text_print(file, piece);
-	*column += !!*column + width;
-	free(piece);
+	return outputs[index];
 }
 
 static void print_heading(FILE *file, const struct pair *pair)
@@ -51,24 +35,25 @@ static void print_heading(FILE *file, const struct pair *pair)
 	for (char *rest = words; rest;)
 		flow(file, &column, copy(strsep(&rest, " ")));
 	free(words);
-	fprintf(file, "\nover %s%s\n", pl_format_ns(figure, pair->duration_ns), scopes[pair->scope]);
+	fprintf(file, "\nover %s%s\n", pl_format_ns(figure, pair->duration_ns),
+		scopes[pair->scope]);
 }
 
 static void print_ledger(FILE *file, const struct pair *pair)
 {
 	const __u64 *ledger = pair->ledger;
-	u128 accounted = 0;
+	__uint128_t accounted = 0;
 	size_t column = 0;
-	bool balanced;
+	char sign;
 
 	for (unsigned int term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
 		accounted += ledger[term];
 	/* While probes run, the terms are read a few hits apart. */
-	balanced = accounted == (u128)ledger[PL_ENTERED] + pair->open_before;
+	sign = accounted == (__uint128_t)ledger[PL_ENTERED] + pair->open_before ? '=' : '~';
 	flow(file, &column, format("entered %llu", ledger[PL_ENTERED]));
 	if (pair->open_before)
 		flow(file, &column, format("+ open before %llu", pair->open_before));
-	flow(file, &column, format("%c completed %llu", balanced ? '=' : '~', ledger[PL_COMPLETED]));
+	flow(file, &column, format("%c completed %llu", sign, ledger[PL_COMPLETED]));
 	for (unsigned int term = PL_OPEN; term <= PL_NO_ROOM; term++)
 		if (ledger[term] || term == PL_OPEN)
 			flow(file, &column, format("+ %s %llu", pl_term_name(term), ledger[term]));
@@ -89,7 +74,7 @@ static void print_views(struct report *report, const struct result *result)
 		if (i)
 			fputc('\n', file);
 		print_heading(file, &result->pairs[i]);
-		for (size_t j = 0; j < ARRAY_SIZE(outputs); j++) {
+		for (size_t j = 0; outputs[j]; j++) {
 			if (!(report->outputs & 1U << j))
 				continue;
 			fputc('\n', file);
@@ -135,7 +120,7 @@ int report_write(struct report *report, const struct result *result)
 
 	if (status)
 		return status;
-	for (size_t i = 0; i < ARRAY_SIZE(outputs); i++)
+	for (size_t i = 0; outputs[i]; i++)
 		if (report->outputs & 1U << i && outputs[i]->document)
 			whole = outputs[i];
 	if (whole)

@@ -18,7 +18,7 @@ struct output {
 
 extern const struct output output_table, output_hist, output_open, output_json;
 
-/* NULL after the last. */
+/* Counting from 0, until it returns NULL. */
 const struct output *output_get(unsigned int index);
 
 struct report {

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Assertions, and a writer of data files that shares no code with the tool.
+
+fail() {
+	echo "$*" >&2
+	exit 1
+}
+
+# Each takes WHAT ACTUAL EXPECTED.
+equal() {
+	[[ $2 == "$3" ]] || fail "$1 is"$'\n'"$2"$'\nnot\n'"$3"
+}
+
+contains() {
+	[[ $2 == *"$3"* ]] || fail "$1 lacks '$3':"$'\n'"$2"
+}
+
+# holds FILE FILTER EXPECTED: what jq makes of FILE, on one line.
+holds() {
+	equal "$2 of $1" "$(jq -c "$2" "$1" | paste -sd ' ')" "$3"
+}
+
+# exits STATUS MESSAGE COMMAND...: it says MESSAGE on stderr, and nothing on stdout.
+exits() {
+	local status=0
+
+	"${@:3}" >stdout 2>stderr || status=$?
+	equal "the status of '${*:3}', which said '$(<stderr)'," "$status" "$1"
+	contains "the stderr of '${*:3}'" "$(<stderr)" "$2"
+	equal "the stdout of '${*:3}'" "$(<stdout)" ''
+}
+
+# data_pair [WORD=VALUE...]: begins a data file. The words override those of the pair "p" and its
+# ledger.
+data_pair() {
+	local name=p id=1 epoch=0 duration_ns=1000 by=comm definition=syscall=read%20by=comm
+	local entered=0 completed=0 open=0 evicted=0
+
+	(($# == 0)) || local "$@"
+	echo 'version 1'
+	echo 'module kernel=6.1.0 clock=mono now_ns=5 max_tasks=1 memory=1'
+	echo "pair name=$name id=$id epoch=$epoch measure=wall owner=0" \
+		"duration_ns=$duration_ns by=$by definition=$definition"
+	echo "ledger pair=$name entered=$entered completed=$completed open=$open replaced=0" \
+		"ignored=0 evicted=$evicted abandoned=0 no_room=0 unmatched=0 missed=0 backward=0"
+}
+
+# data_row WORDS SAMPLE...: a row of these samples, each under 2^31.
+data_row() {
+	local sample width low sum=0 sumsq=0 min=$2 max=$2 counts=() highs=() buckets=''
+
+	for sample in "${@:2}"; do
+		for ((width = 1; sample / width >= 64; width *= 2)); do :; done
+		low=$((sample / width * width))
+		counts[low]=$((${counts[low]-0} + 1)) highs[low]=$((low + width - 1))
+		sum=$((sum + sample)) sumsq=$((sumsq + sample * sample))
+		min=$((sample < min ? sample : min)) max=$((sample > max ? sample : max))
+	done
+	for low in "${!counts[@]}"; do
+		buckets+=,$low-${highs[low]}:${counts[low]}
+	done
+	echo "row pair=p $1 count=$(($# - 1))"
+	echo "value pair=p name=wall unit=ns count=$(($# - 1)) sum=$sum min=$min max=$max" \
+		"sumsq=$sumsq buckets=${buckets#,}"
+}
+
+# save FILE: turns the data file on stdin into a saved result.
+save() {
+	probe whole /dev/stdin >"$1"
+}

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reaches the parts of the tool that otherwise need the module:
+ *
+ *	probe whole DATA		a copy of the data file, as JSON
+ *	probe intervals DATA...		successive copies, as "run -i --json" reports them
+ *	probe refusal DATA PID		that writer's last refusal
+ *	probe claim PID WORDS...	the command that "run" sends, with owner 9
+ *	probe point OFFSET LENGTH WORDS...	the caret for a refusal of that command
+ */
+#include <string.h>
+
+#include "input/data.h"
+#include "output/output.h"
+#include "words.h"
+
+static __u64 number(const char *digits)
+{
+	return strtoull(digits, NULL, 10);
+}
+
+static int replay(char **paths, bool intervals)
+{
+	struct result now, reported = {};
+	int status = 0;
+
+	for (; *paths && !status; paths++) {
+		size_t length;
+		char *data = must(read_file(*paths, &length));
+
+		status = data_parse(&now, data);
+		if (!status && intervals)
+			result_to_interval(&now, &reported);
+		if (!status)
+			output_json.document(stdout, &now);
+		result_free(&now);
+		free(data);
+	}
+	result_free(&reported);
+	return status;
+}
+
+static int show_refusal(const char *path, __u64 pid)
+{
+	struct refusal refusal = { .pid = pid };
+	size_t length;
+	char *data = must(read_file(path, &length));
+	bool found = data_find_refusal(&refusal, data);
+
+	if (found)
+		printf("%llu %llu+%llu %s/%s\n", refusal.error, refusal.offset, refusal.length,
+		       refusal.cause, refusal.remedy);
+	free(refusal.cause);
+	free(refusal.remedy);
+	free(data);
+	return !found;
+}
+
+static int show_words(int argc, char **argv, bool point)
+{
+	struct words words = {};
+	int skip = point ? 2 : 1, status = words_parse(&words, argv + skip, argc - skip);
+	char *command;
+
+	words_claim(&words, 9, point ? 0 : (pid_t)number(argv[0]));
+	command = words_command(&words, "add");
+	if (point)
+		words_point(&words, "add", number(argv[0]), number(argv[1]));
+	else
+		fputs(command, stdout);
+	free(command);
+	words_free(&words);
+	return status;
+}
+
+int main(int argc, char **argv)
+{
+	const char *mode = argc > 2 ? argv[1] : "";
+
+	if (!strcmp(mode, "whole") || !strcmp(mode, "intervals"))
+		return replay(argv + 2, mode[0] == 'i');
+	if (!strcmp(mode, "refusal") && argc == 4)
+		return show_refusal(argv[2], number(argv[3]));
+	if ((!strcmp(mode, "claim") || !strcmp(mode, "point")) && argc > 3)
+		return show_words(argc - 2, argv + 2, mode[0] == 'p');
+	return misuse("see the top of probe.c");
+}
