@@ -13,6 +13,7 @@
 /* Room that a derived name leaves for "-1024". */
 #define SUFFIX_BYTES	5
 
+/* Serialises every command and report. No probe takes it. */
 DEFINE_MUTEX(pl_pairs_lock);
 LIST_HEAD(pl_pairs);
 
@@ -63,7 +64,8 @@ static int write_definition(struct pl_pair *pair, const struct pl_def *def)
 	}
 	if (!def->name[0])
 		pl_text_printf(&pair->definition, " name=%s", pair->name);
-	return pair->definition.failed || pair->notes.failed || pair->key_advice.failed ? -ENOMEM : 0;
+	return pair->definition.failed || pair->notes.failed || pair->key_advice.failed ? -ENOMEM :
+											  0;
 }
 
 static int make_tables(struct pl_pair *pair, const struct pl_def *def, struct pl_error *error)
@@ -79,7 +81,8 @@ static int make_tables(struct pl_pair *pair, const struct pl_def *def, struct pl
 			return -ENOMEM;
 		}
 	} else if (pl_def_has(def, PL_WORD_MAX_OPEN)) {
-		pl_remedy(error, "The module parameter max_tasks= is the limit for a key with tid.");
+		pl_remedy(error,
+			  "The module parameter max_tasks= is the limit for a key with tid.");
 		return pl_fail(error, -EINVAL, pl_def_word(def, PL_WORD_MAX_OPEN),
 			       "max_open= is for a key without tid");
 	} else {
@@ -93,7 +96,8 @@ static int make_tables(struct pl_pair *pair, const struct pl_def *def, struct pl
 	}
 	books = pl_books_create(&pair->shape, NULL);
 	if (!books) {
-		pl_remedy(error, "Lower max_rows=, which is %u: each row takes 10 KiB.", def->max_rows);
+		pl_remedy(error, "Lower max_rows=, which is %u: each row takes 10 KiB.",
+			  def->max_rows);
 		return -ENOMEM;
 	}
 	RCU_INIT_POINTER(meter->books, books);

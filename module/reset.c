@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Swaps a pair's books for empty ones while its probes keep running. */
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "pair.h"
 

@@ -131,7 +131,8 @@ static int fail_unknown(struct pl_place place, const struct pl_value *value, str
 	else
 		pl_nearest_suggest(&nearest, error);
 	list_fields(place, event, error);
-	return pl_fail(error, -ENOENT, name, "%s has no field or value %.*s", event, PL_QUOTE(name));
+	return pl_fail(error, -ENOENT, name, "%s has no field or value %.*s", event,
+		       PL_QUOTE(name));
 }
 
 static int bind_name(struct pl_place place, const struct pl_value *value, struct pl_fetch *fetch,
@@ -142,16 +143,19 @@ static int bind_name(struct pl_place place, const struct pl_value *value, struct
 
 	if (value->scope != PL_SCOPE_FIELD && find_builtin(place.pair->source, name, fetch)) {
 		/* The answer is the same for each op, so ask once. */
-		if (value->scope == PL_SCOPE_CURRENT || place.op || !every_op_has_field(place, name))
+		if (value->scope == PL_SCOPE_CURRENT || place.op ||
+		    !every_op_has_field(place, name))
 			return 0;
-		pl_remedy(error, "Write field.%.*s or current.%.*s.", PL_QUOTE(name), PL_QUOTE(name));
+		pl_remedy(error, "Write field.%.*s or current.%.*s.", PL_QUOTE(name),
+			  PL_QUOTE(name));
 		return pl_fail(error, -EINVAL, name, "%.*s is both built in and a field of %s",
 			       PL_QUOTE(name), pl_source_event_name(place.pair, 0, place.side));
 	}
 	if (value->scope == PL_SCOPE_CURRENT || !find_field(place, name, &field))
 		return fail_unknown(place, value, error);
 	if (field.fetch.format.type == PL_TYPE_NONE)
-		return pl_fail(error, -EINVAL, name, "%s is neither a number nor a string", field.name);
+		return pl_fail(error, -EINVAL, name, "%s is neither a number nor a string",
+			       field.name);
 	*fetch = field.fetch;
 	return 0;
 }
@@ -185,13 +189,15 @@ int pl_bind_value(struct pl_place place, const struct pl_value *value, struct pl
 	memcpy(fetch->offsets, value->offsets, sizeof(fetch->offsets));
 
 	if (is_text(fetch->base) && fetch->format.type != PL_TYPE_STRING)
-		return pl_fail(error, -EINVAL, value->text, "%.*s is a string", PL_QUOTE(value->name));
+		return pl_fail(error, -EINVAL, value->text, "%.*s is a string",
+			       PL_QUOTE(value->name));
 	follows = fetch->depth || (fetch->format.type == PL_TYPE_STRING && !is_text(fetch->base));
 	if (follows && !can_be_pointer(fetch->base))
 		return pl_fail(error, -EINVAL, value->text, "%.*s is not a pointer",
 			       PL_QUOTE(value->name));
 	if (follows && security_locked_down(LOCKDOWN_KPROBES))
-		return pl_fail(error, -EPERM, value->text, "kernel lockdown forbids following pointers");
+		return pl_fail(error, -EPERM, value->text,
+			       "kernel lockdown forbids following pointers");
 
 	fetch->words = 1;
 	if (fetch->format.type == PL_TYPE_STRING)

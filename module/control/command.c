@@ -22,9 +22,10 @@ static int run_add(struct pl_token words, struct pl_error *error)
 	while (!err && words.text) {
 		err = pl_parse_pair(&words, def, error);
 		if (!err && def->owner && !pl_owner_is_open(def->owner)) {
-			pl_remedy(error, "Read an id from the owner file, and keep that file open.");
-			err = pl_fail(error, -ENOENT, def->words[PL_WORD_OWNER], "no such owner: %u",
-				      def->owner);
+			pl_remedy(error,
+				  "Read an id from the owner file, and keep that file open.");
+			err = pl_fail(error, -ENOENT, def->words[PL_WORD_OWNER],
+				      "no such owner: %u", def->owner);
 		}
 		if (!err)
 			err = pl_pairs_prepare(&batch, def, error);
@@ -106,8 +107,10 @@ static int check_whole(struct pl_token command, struct pl_error *error)
 		return pl_fail(error, -E2BIG, pl_token_from(command, PL_MAX_COMMAND),
 			       "the command is too long: the limit is %d bytes", PL_MAX_COMMAND);
 	}
-	if (command.len && command.len % STDIO_BLOCK == 0 && command.text[command.len - 1] != '\n') {
-		pl_remedy(error, "Send it, with a newline, in one write(), as the pairlat tool does.");
+	if (command.len && command.len % STDIO_BLOCK == 0 &&
+	    command.text[command.len - 1] != '\n') {
+		pl_remedy(error,
+			  "Send it, with a newline, in one write(), as the pairlat tool does.");
 		return pl_fail(error, -E2BIG, pl_token_from(command, command.len),
 			       "the command was too long for its writer, and is cut at %zu bytes",
 			       command.len);

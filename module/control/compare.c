@@ -84,7 +84,8 @@ static int bind_integer(const struct pl_condition *condition, struct pl_test *te
 			       PL_QUOTE(condition->operand));
 	if (!is_signed && is_order(test->relation) &&
 	    (negative || (!size && (test->relation == PL_LESS || test->relation == PL_AT_LEAST)))) {
-		pl_remedy(error, "Give it a signed type, such as :s32 for an int or :s64 for a long.");
+		pl_remedy(error,
+			  "Give it a signed type, such as :s32 for an int or :s64 for a long.");
 		return pl_fail(error, -EINVAL, condition->left.text, "%.*s is never negative",
 			       PL_QUOTE(condition->left.label));
 	}
@@ -107,7 +108,8 @@ static int bind_number(struct pl_place place, const struct pl_condition *conditi
 	int err;
 
 	if (test->relation == PL_GLOB)
-		return pl_fail(error, -EINVAL, condition->sign, "~ takes a string, and %.*s is a number",
+		return pl_fail(error, -EINVAL, condition->sign,
+			       "~ takes a string, and %.*s is a number",
 			       PL_QUOTE(condition->left.label));
 	test->constant = true;
 	if ((type == PL_TYPE_ERRNO && parse_errno(text, &test->number)) ||
@@ -119,7 +121,8 @@ static int bind_number(struct pl_place place, const struct pl_condition *conditi
 		return bind_integer(condition, test, error);
 
 	test->constant = false;
-	err = pl_parse_value(text, &value, error) ?: pl_bind_value(place, &value, &test->right, error);
+	err = pl_parse_value(text, &value, error) ?:
+						    pl_bind_value(place, &value, &test->right, error);
 	if (!err && test->right.format.type == PL_TYPE_STRING)
 		return pl_fail(error, -EINVAL, text, "cannot compare a number with a string");
 	return err;

@@ -69,7 +69,8 @@ static int parse_values(struct pl_token list, struct pl_values *values, struct p
 			    memcmp(other.text, value->label.text, other.len) != 0)
 				continue;
 			pl_remedy(error, "Drop one, or give it a label of its own: LABEL=VALUE.");
-			return pl_fail(error, -EINVAL, item, "%.*s is listed twice", PL_QUOTE(other));
+			return pl_fail(error, -EINVAL, item, "%.*s is listed twice",
+				       PL_QUOTE(other));
 		}
 		values->nr++;
 	}
@@ -183,7 +184,8 @@ static int parse_word(struct pl_token *text, struct pl_error *error)
 	if (pl_token_is(name, "clock") || pl_token_is(name, "max_tasks"))
 		pl_remedy(error, "That is a module parameter: give it to insmod.");
 	else if (!pl_nearest_suggest(&nearest, error))
-		pl_remedy(error, "A pair is word=value words, as in enter=EVENT exit=EVENT by=comm.");
+		pl_remedy(error,
+			  "A pair is word=value words, as in enter=EVENT exit=EVENT by=comm.");
 	return pl_fail(error, -EINVAL, name, "unknown word: %.*s", PL_QUOTE(name));
 }
 
@@ -249,7 +251,8 @@ int pl_parse_pair(struct pl_token *rest, struct pl_def *def, struct pl_error *er
 			def->text = whole;
 		} else if (!def->text.text) {
 			return fail_no_source(whole, error);
-		} else if (pl_def_has(def, word) && !(pl_word_info(word)->flags & PL_WORD_REPEATS)) {
+		} else if (pl_def_has(def, word) &&
+			   !(pl_word_info(word)->flags & PL_WORD_REPEATS)) {
 			pl_remedy(error, "Give it once for each pair; a list takes commas.");
 			return pl_fail(error, -EINVAL, whole, "%s= is repeated",
 				       pl_word_info(word)->name);

@@ -117,10 +117,10 @@ static int plan_by(struct pl_pair *pair, u32 op, const struct pl_def *def, struc
 		struct pl_place place = { pair, op, pair->columns[i].side };
 		struct pl_fetches *by = &plan_at(place)->by;
 
-		err = pl_bind_value(place, value, &fetch, error) ?:
-		      append_fetch(place, by, def->by.nr, &fetch) ?:
-		      check_like_first(by, &pair->meter.ops[0].plans[place.side].by, value, error) ?:
-		      check_room(by, PL_BY_WORDS, value, error);
+		err = pl_bind_value(place, value, &fetch, error)	  ?:
+			      append_fetch(place, by, def->by.nr, &fetch) ?:
+			      check_like_first(by, &pair->meter.ops[0].plans[place.side].by, value, error) ?:
+			      check_room(by, PL_BY_WORDS, value, error);
 	}
 	return err;
 }

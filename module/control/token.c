@@ -91,10 +91,12 @@ int pl_token_decode(struct pl_token token, char *buf, size_t size, struct pl_err
 		struct pl_token piece = { rest.text, *rest.text == '%' ? 3 : 1 };
 
 		if (len + 1 == size)
-			return pl_fail(error, -E2BIG, token, "too long: the limit is %zu bytes", len);
+			return pl_fail(error, -E2BIG, token, "too long: the limit is %zu bytes",
+				       len);
 		piece.len = min(piece.len, rest.len);
 		if (pl_unescape(buf + len, piece.text, (long)piece.len) < 0 || !buf[len]) {
-			pl_remedy(error, "Spell a byte as %%01 to %%FF, and a percent sign as %%25.");
+			pl_remedy(error,
+				  "Spell a byte as %%01 to %%FF, and a percent sign as %%25.");
 			return pl_fail(error, -EINVAL, piece, "bad escape");
 		}
 		len++;

@@ -56,7 +56,8 @@ static int parse_type(struct pl_token text, struct pl_value *value, struct pl_er
 		if (!pl_token_is(name, types[i].name))
 			continue;
 		if (value->names.text && types[i].type != PL_TYPE_UNSIGNED)
-			return pl_fail(error, -EINVAL, text, "only u8 to u64 can name their numbers");
+			return pl_fail(error, -EINVAL, text,
+				       "only u8 to u64 can name their numbers");
 		value->format = pl_format(types[i].type, types[i].size);
 		return 0;
 	}
@@ -102,7 +103,8 @@ static int parse_name(struct pl_token text, struct pl_value *value, struct pl_er
 		if (c == '_' || (isascii(c) && (isalpha(c) || (i && isdigit(c)))))
 			continue;
 		if (c == '-' || c == '.')
-			pl_remedy(error, "The pairlat tool takes C names; here, write +OFFSET(argN).");
+			pl_remedy(error,
+				  "The pairlat tool takes C names; here, write +OFFSET(argN).");
 		return pl_fail(error, -EINVAL, pl_token_from(text, i), "not a value: %.*s",
 			       PL_QUOTE(text));
 	}
@@ -122,8 +124,8 @@ static int parse_what(struct pl_token text, struct pl_value *value, struct pl_er
 		if (!text.len || (*text.text != '+' && *text.text != '-'))
 			break;
 		if (value->depth == PL_MAX_DEPTH)
-			return pl_fail(error, -E2BIG, text, "a fetch can follow at most %d pointers",
-				       PL_MAX_DEPTH);
+			return pl_fail(error, -E2BIG, text,
+				       "a fetch can follow at most %d pointers", PL_MAX_DEPTH);
 		err = parse_step(&text, &outermost_first[value->depth++], error);
 		if (err)
 			return err;
@@ -183,7 +185,8 @@ int pl_parse_condition(struct pl_token text, struct pl_condition *condition, str
 			if (!pl_token_skip(&rest, signs[i]))
 				continue;
 			condition->relation = i;
-			condition->sign = (struct pl_token){ left.text + left.len, strlen(signs[i]) };
+			condition->sign =
+				(struct pl_token){ left.text + left.len, strlen(signs[i]) };
 			condition->operand = rest;
 			if (!rest.len)
 				return pl_fail(error, -EINVAL, rest, "an operand is missing here");

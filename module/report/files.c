@@ -70,7 +70,8 @@ static ssize_t report_read(struct file *file, char __user *buf, size_t count, lo
 	if (!*pos || !reader->text.buf)
 		result = reader_refresh(reader);
 	if (!result)
-		result = simple_read_from_buffer(buf, count, pos, reader->text.buf, reader->text.len);
+		result = simple_read_from_buffer(buf, count, pos, reader->text.buf,
+						 reader->text.len);
 	mutex_unlock(&reader->lock);
 	return result;
 }

@@ -52,7 +52,8 @@ void pl_report_row_name(struct pl_text *out, const struct pl_row_name *name)
 
 int pl_report_no_pairs(struct pl_text *out)
 {
-	pl_text_printf(out, "No pairs. Write one to the control file, as in: add syscall=read by=comm\n");
+	pl_text_printf(out,
+		       "No pairs. Write one to the control file, as in: add syscall=read by=comm\n");
 	return 0;
 }
 

@@ -113,14 +113,16 @@ static void spell_columns(struct pl_text *text, const struct pl_pair *pair, u32 
 
 	for (i = 0; i < pair->nr_columns; i++) {
 		enum pl_side side = pair->columns[i].side;
-		const struct pl_fetch *fetch = &pair->meter.ops[op].plans[side].by.list[index[side]];
+		const struct pl_fetch *fetch =
+			&pair->meter.ops[op].plans[side].by.list[index[side]];
 
 		if (!keys[side])
 			continue;
 		if (keys[side][0] >> (PL_KEY_FAULTS_SHIFT + index[side]) & 1)
 			pl_text_printf(text, "(fault)");
 		else
-			spell_value(text, fetch, keys[side] + 1 + word[side], pair->columns[i].names);
+			spell_value(text, fetch, keys[side] + 1 + word[side],
+				    pair->columns[i].names);
 		pl_text_add(text, "", 1);
 		index[side]++;
 		word[side] += fetch->words;

@@ -128,7 +128,8 @@ static int index_strings(void)
 		listings[i] = (struct pl_listing){ at, next_string(at) };
 	sort(listings, nr, sizeof(*listings), compare_listings, NULL);
 	for (i = 0; i < nr; i++) {
-		if (!i || listings[i].system[0] || strcmp(listings[i].name, listings[i - 1].name) != 0)
+		if (!i || listings[i].system[0] ||
+		    strcmp(listings[i].name, listings[i - 1].name) != 0)
 			listings[catalog.nr++] = listings[i];
 	}
 	catalog.listings = listings;
@@ -142,7 +143,7 @@ const struct pl_catalog *pl_catalog_get(void)
 
 	if (catalog.listings)
 		return &catalog;
-	err = read_tracefs() ?: pl_event_for_each_tracepoint(add_bare, NULL);
+	err = read_tracefs() ?: pl_event_visit_tracepoints(add_bare, NULL);
 	if (!err)
 		err = strings.failed ? -ENOMEM : index_strings();
 	if (!err)

@@ -24,9 +24,11 @@ static int on_module(struct notifier_block *notifier, unsigned long state, void 
 }
 
 /* A new notifier is shown each loaded module, under a lock that keeps them loaded. */
-static int for_each_traced_module(void (*visit)(struct module *module, void *arg), void *arg)
+static int visit_traced_modules(void (*visit)(struct module *module, void *arg), void *arg)
 {
-	struct module_walk walk = { .notifier.notifier_call = on_module, .visit = visit, .arg = arg };
+	struct module_walk walk = { .notifier.notifier_call = on_module,
+				    .visit = visit,
+				    .arg = arg };
 
 	return register_tracepoint_module_notifier(&walk.notifier) ?:
 	       unregister_tracepoint_module_notifier(&walk.notifier);
@@ -47,12 +49,12 @@ static void visit_tracepoints(struct module *module, void *arg)
 }
 
 /* A module's tracepoint is valid only during the call to @visit. */
-int pl_event_for_each_tracepoint(void (*visit)(struct tracepoint *tp, void *arg), void *arg)
+int pl_event_visit_tracepoints(void (*visit)(struct tracepoint *tp, void *arg), void *arg)
 {
 	struct tracepoint_walk walk = { visit, arg };
 
 	for_each_kernel_tracepoint(visit, arg);
-	return for_each_traced_module(visit_tracepoints, &walk);
+	return visit_traced_modules(visit_tracepoints, &walk);
 }
 
 struct search {
@@ -116,7 +118,7 @@ int pl_event_get(struct pl_event *event, const char *system, const char *name)
 	}
 	if (event->tp)
 		return 0;
-	err = for_each_traced_module(search_module, &search);
+	err = visit_traced_modules(search_module, &search);
 	return event->tp ? 0 : err ?: -ENOENT;
 }
 

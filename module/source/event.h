@@ -18,6 +18,6 @@ int pl_event_get(struct pl_event *event, const char *system, const char *name);
 void pl_event_put(struct pl_event *event);
 struct trace_event_call *pl_event_builtin_call(const char *system, const char *name);
 bool pl_event_field(const struct pl_event *event, unsigned int index, struct pl_field *field);
-int pl_event_for_each_tracepoint(void (*visit)(struct tracepoint *tp, void *arg), void *arg);
+int pl_event_visit_tracepoints(void (*visit)(struct tracepoint *tp, void *arg), void *arg);
 
 #endif /* PAIRLAT_SOURCE_EVENT_H */

@@ -18,7 +18,8 @@ static int parse_pattern(struct pl_token text, struct pattern *pattern, struct p
 
 	pattern->text = text;
 	if (pl_token_skip(&text, "usdt:"))
-		return pl_fail(error, -EOPNOTSUPP, pattern->text, "this module does not support usdt:");
+		return pl_fail(error, -EOPNOTSUPP, pattern->text,
+			       "this module does not support usdt:");
 	pl_token_split(&text, ':', &system);
 	pattern->name_text = text;
 	return pl_token_decode(system, pattern->system, sizeof(pattern->system), error) ?:
@@ -85,8 +86,8 @@ static int find_one(const struct pl_catalog *catalog, const struct pattern *patt
 		if (*found) {
 			pl_remedy(error, "Write %s:%s or %s:%s.", (*found)->system, (*found)->name,
 				  listing->system, listing->name);
-			return pl_fail(error, -EINVAL, pattern->text, "several tracepoints are %.*s",
-				       PL_QUOTE(pattern->text));
+			return pl_fail(error, -EINVAL, pattern->text,
+				       "several tracepoints are %.*s", PL_QUOTE(pattern->text));
 		}
 		*found = listing;
 	}
@@ -121,8 +122,8 @@ static int match_one(const struct pl_catalog *catalog, const struct pl_def *def,
 	match->sides[PL_EXIT] = find_partner(match->sides[PL_ENTER]);
 	if (!match->sides[PL_EXIT]) {
 		pl_remedy(error, "Name the event that ends the span with exit=EVENT.");
-		return pl_fail(error, -ENOENT, pattern->text, "%s has no partner that its name implies",
-			       pattern->name);
+		return pl_fail(error, -ENOENT, pattern->text,
+			       "%s has no partner that its name implies", pattern->name);
 	}
 	pl_text_printf(notes, "the exit is %s\n", match->sides[PL_EXIT]->name);
 	return 1;
@@ -144,12 +145,14 @@ static int match_glob(const struct pl_catalog *catalog, const struct pattern *pa
 	int nr = 0, unpaired = 0;
 
 	pl_for_each_listing(listing, catalog) {
-		partner = fits(pattern, listing) && is_source(listing) ? find_partner(listing) : NULL;
+		partner = fits(pattern, listing) && is_source(listing) ? find_partner(listing) :
+									 NULL;
 		if (partner && nr < PL_MAX_OPS)
 			matches[nr++] = (struct pl_match){ { listing, partner } };
 	}
 	pl_for_each_listing(listing, catalog) {
-		if (fits(pattern, listing) && is_source(listing) && !is_paired(listing, matches, nr))
+		if (fits(pattern, listing) && is_source(listing) &&
+		    !is_paired(listing, matches, nr))
 			pl_text_printf(notes, "%s %s", unpaired++ ? "" : "left unpaired:",
 				       listing->name);
 	}
@@ -160,8 +163,8 @@ static int match_glob(const struct pl_catalog *catalog, const struct pattern *pa
 		return fail_no_match(catalog, pattern, error);
 	pl_remedy(error, "Name two of them with enter= and exit=; these were %s",
 		  pl_text_string(notes));
-	return pl_fail(error, -ENOENT, pattern->text, "no tracepoint that matches %.*s has a partner",
-		       PL_QUOTE(pattern->text));
+	return pl_fail(error, -ENOENT, pattern->text,
+		       "no tracepoint that matches %.*s has a partner", PL_QUOTE(pattern->text));
 }
 
 /* Returns how many pairs of tracepoints @def names, or an errno. The caller frees @matches. */

@@ -194,7 +194,8 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 		return -ENOMEM;
 	err = hotplug_watch(record) ?: counters_refresh(record);
 	if (err) {
-		pl_remedy(error, "Named fields come through perf, which needs CAP_PERFMON and refuses a few events. Raw arguments (argN) do not.");
+		pl_remedy(error,
+			  "Named fields come through perf, which needs CAP_PERFMON and refuses a few events. Raw arguments (argN) do not.");
 		return err;
 	}
 	/* The first to run goes last: nothing is delivered or missed until it is there. */

@@ -213,7 +213,8 @@ static void advise_on_key(struct pl_pair *pair)
 		for (j = 0; pl_event_field(&sites[PL_EXIT].event, j, &at_exit); j++) {
 			if (!strcmp(at_enter.name, at_exit.name))
 				pl_text_printf(&pair->key_advice, "%s %s",
-					       shared++ ? "," : ", or fields that identify it among:",
+					       shared++ ? "," :
+							  ", or fields that identify it among:",
 					       at_enter.name);
 		}
 	}

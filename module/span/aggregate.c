@@ -32,7 +32,7 @@ static void add_wide(u64 *high, u64 *low, u64 more_high, u64 more_low)
 
 static u64 square_high(u64 value)
 {
-	return (unsigned __int128)value * value >> 64;
+	return (__uint128_t)value * value >> 64;
 }
 
 static void *pool_take(const struct pl_aggregates *aggregates, unsigned int words)

@@ -4,12 +4,12 @@
 #define PAIRLAT_SPAN_CLOCK_H
 
 #include <linux/math64.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "compat.h"
 
 /* Fewer ticks than this convert within 64 bits, to under 2^32 ns. */
-#define PL_CLOCK_SHORT	(1ULL << 31)
+#define PL_CLOCK_SHORT	BIT_ULL(31)
 
 struct pl_clock {
 	u64 scale;	/* nanoseconds in 2^32 ticks; under 2^33 */

@@ -8,9 +8,10 @@ static noinline u32 dict_insert(struct pl_dict *dict, u32 *place, const u64 *key
 {
 	u32 id = pl_ids_claim(&dict->ids), rival;
 
-	/* The last number may have just gone to this very key. Acquire: as for the caller. */
-	if (id == PL_NO_ID)
+	if (id == PL_NO_ID) {
+		/* The last number may have just gone to this key. Pairs with the cmpxchg(). */
 		return smp_load_acquire(place);
+	}
 	pl_key_copy(pl_dict_key(dict, id), key, dict->words);
 	/* Fully ordered: publishes the key to the acquire in pl_dict_intern(). */
 	rival = cmpxchg(place, 0, id + 1);

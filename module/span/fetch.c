@@ -148,9 +148,9 @@ static u64 number_finish(const struct pl_fetch *fetch, u64 value)
 	if (format->type != PL_TYPE_ERRNO)
 		return number;
 	/* A result that is no error is a success. Events store errors with either sign. */
-	if (fetch->base == PL_BASE_RETVAL && !fetch->depth)
-		return IS_ERR_VALUE(value) || (value >> 32 == 0 && IS_ERR_VALUE(number)) ? number : 0;
-	return -abs(number);
+	if (fetch->base != PL_BASE_RETVAL || fetch->depth)
+		return -abs(number);
+	return IS_ERR_VALUE(value >> 32 ? value : (u64)number) ? number : 0;
 }
 
 static bool fetch_value(const struct pl_fetch *fetch, const struct pl_hit *hit, unsigned int level,

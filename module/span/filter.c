@@ -71,7 +71,8 @@ bool pl_tests_pass(const struct pl_tests *tests, const struct pl_hit *hit, unsig
 			holds = strings_relate(test->relation, left.string,
 					       test->constant ? test->string : right.string);
 		else
-			holds = numbers_relate(test->relation, pl_type_is_signed(type), left.words[0],
+			holds = numbers_relate(test->relation, pl_type_is_signed(type),
+					       left.words[0],
 					       test->constant ? test->number : right.words[0]);
 		if (!holds)
 			return false;

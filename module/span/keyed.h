@@ -13,7 +13,7 @@
 #include "span/ledger.h"
 
 #define PL_DEFAULT_OPEN		16384
-#define PL_MAX_OPEN		(1 << 22)
+#define PL_MAX_OPEN		4194304
 
 /* What an enter leaves for its exit, and for the list of open spans. */
 struct pl_start {

@@ -47,7 +47,7 @@ struct pl_meter {
 	enum pl_again again;
 	u32 key_words;
 	bool has_audience;
-	bool plain;			/* tid is the key, the op is the row, and @only the filter */
+	bool plain;			/* key=tid, no by=, and no filter but @only */
 	u32 id, index;
 	struct pl_op *ops;
 	u32 nr_ops;

@@ -19,7 +19,7 @@
 #include "span/slot.h"
 
 #define PL_DEFAULT_TASKS	16384
-#define PL_MAX_TASKS		(1 << 20)
+#define PL_MAX_TASKS		1048576
 #define PL_TID_PLACES		4096
 #define PL_SLOT_BYTES		512
 /* A task that outgrows its slot moves to one of a few deep ones. */
