@@ -68,7 +68,7 @@ static void call_rt_sigreturn(void)
 static void exec_in_child(long call)
 {
 	static const char path[] = "/proc/self/exe";
-	char *args[] = { "calls", NULL };
+	static const char * const args[] = { "calls", NULL };
 	pid_t child = fork();
 	int status;
 

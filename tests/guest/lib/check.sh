@@ -6,7 +6,7 @@
 # A file and each of its tests is a scope, which cleans up after itself however it ends.
 begin_scope() {
 	DEFERRED=()
-	CHECKS=0
+	CHECKS=0 ASSERTIONS=0
 	trap end_scope EXIT
 }
 
@@ -15,14 +15,14 @@ end_scope() {
 
 	set +e
 	trap - ERR
+	for ((i = ${#DEFERRED[@]} - 1; i >= 0; i--)); do
+		eval "${DEFERRED[i]}"
+	done
 	jobs -rp >"$SCRATCH/jobs"
 	while read -r pid; do
 		kill -KILL "$pid"
 		wait "$pid"
 	done <"$SCRATCH/jobs" 2>/dev/null
-	for ((i = ${#DEFERRED[@]} - 1; i >= 0; i--)); do
-		eval "${DEFERRED[i]}"
-	done
 }
 
 # defer COMMAND...: runs it when this test ends or, outside a test, when the file does.
@@ -40,7 +40,6 @@ check() {
 	CHECKS=$((CHECKS + 1))
 	(
 		begin_scope
-		ASSERTIONS=0
 		set -eE -o pipefail
 		trap 'fail "status $? from: $BASH_COMMAND"' ERR
 		"$@"
@@ -135,5 +134,5 @@ eventually() {
 		"$@" && return
 		nap 0.02
 	done
-	fail "this never came true: $*"
+	fail "this never came true: $*"$'\n'"${DATA_TEXT-}"
 }

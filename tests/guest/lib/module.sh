@@ -30,6 +30,18 @@ control() {
 
 # add WORD...: loads the module first, if need be.
 add() {
-	[[ -d /sys/module/pairlat ]] || load
+	[[ -d /sys/module/pairlat ]] || insmod "$PAIRLAT_KO"
 	control add "$@"
+}
+
+# fits_80_columns FILE...
+fits_80_columns() {
+	local file lines line
+
+	for file; do
+		mapfile -t lines <<<"$(<"$PAIRLAT_DIR/$file")"
+		for line in "${lines[@]}"; do
+			at_most "the width of '$line' in $file" ${#line} 80
+		done
+	done
 }
