@@ -122,7 +122,7 @@ static int bind_number(struct pl_place place, const struct pl_condition *conditi
 
 	test->constant = false;
 	err = pl_parse_value(text, &value, error) ?:
-						    pl_bind_value(place, &value, &test->right, error);
+	      pl_bind_value(place, &value, &test->right, error);
 	if (!err && test->right.format.type == PL_TYPE_STRING)
 		return pl_fail(error, -EINVAL, text, "cannot compare a number with a string");
 	return err;

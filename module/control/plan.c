@@ -115,12 +115,13 @@ static int plan_by(struct pl_pair *pair, u32 op, const struct pl_def *def, struc
 	for (i = 0; !err && i < def->by.nr; i++) {
 		const struct pl_value *value = &def->by.list[i];
 		struct pl_place place = { pair, op, pair->columns[i].side };
+		const struct pl_fetches *first = &pair->meter.ops[0].plans[place.side].by;
 		struct pl_fetches *by = &plan_at(place)->by;
 
-		err = pl_bind_value(place, value, &fetch, error)	  ?:
-			      append_fetch(place, by, def->by.nr, &fetch) ?:
-			      check_like_first(by, &pair->meter.ops[0].plans[place.side].by, value, error) ?:
-			      check_room(by, PL_BY_WORDS, value, error);
+		err = pl_bind_value(place, value, &fetch, error) ?:
+		      append_fetch(place, by, def->by.nr, &fetch) ?:
+		      check_like_first(by, first, value, error) ?:
+		      check_room(by, PL_BY_WORDS, value, error);
 	}
 	return err;
 }
