@@ -99,24 +99,22 @@ size_t pl_text_shown_width(const char *bytes, size_t len)
 	return width;
 }
 
-/* Appends @lead and @string as a paragraph, broken at spaces to fit PL_COLUMNS. */
+/* Appends @lead, if any, a space and @string, broken at spaces to fit PL_COLUMNS. */
 void pl_text_wrapped(struct pl_text *text, const char *lead, const char *string)
 {
 	size_t column = strlen(lead);
-	bool first = true;
 
 	pl_text_add(text, lead, column);
 	while (*string) {
 		size_t len = strcspn(string, " "), width = pl_text_shown_width(string, len);
 
-		if (!first && column + 1 + width > PL_COLUMNS) {
+		if (column > 1 && column + 1 + width > PL_COLUMNS) {
 			pl_text_add(text, "\n ", 2);
 			column = 1;
 		}
-		pl_text_repeat(text, ' ', !first);
+		pl_text_repeat(text, ' ', !!column);
 		pl_text_shown(text, string, len);
-		column += !first + width;
-		first = false;
+		column += !!column + width;
 		string += len + strspn(string + len, " ");
 	}
 	pl_text_add(text, "\n", 1);

@@ -75,5 +75,5 @@ void pl_refusal_explain(struct pl_text *text, const char *lead, const struct pl_
 	pl_text_shown(text, refusal->error.cause, strlen(refusal->error.cause));
 	pl_text_printf(text, "\n  %s\n  %*s^\n", refusal->excerpt, refusal->caret, "");
 	if (refusal->error.remedy[0])
-		pl_text_wrapped(text, "  ", refusal->error.remedy);
+		pl_text_wrapped(text, " ", refusal->error.remedy);
 }

@@ -30,7 +30,7 @@ void pl_report_heading(struct pl_text *out, const struct pl_pair *pair)
 
 	pl_text_repeat(out, '\n', !!out->len);
 	pl_text_shown(&lead, pair->name, strlen(pair->name));
-	pl_text_printf(&lead, ": ");
+	pl_text_printf(&lead, ":");
 	pl_text_wrapped(out, pl_text_string(&lead), pl_text_string(&pair->definition));
 	out->failed |= lead.failed;
 	pl_text_free(&lead);

@@ -75,7 +75,7 @@ static void write_ledger(struct pl_text *out, const u64 *count)
 static void write_remark(struct pl_text *out, const struct pl_pair *pair, const char *kind,
 			 const char *text)
 {
-	pl_text_wrapped(out, kind ? "warning: " : "note: ", text);
+	pl_text_wrapped(out, kind ? "warning:" : "note:", text);
 }
 
 static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, void *arg)

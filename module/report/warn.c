@@ -38,10 +38,16 @@ static void check_key(struct pl_text *text, const struct pl_snapshot *snapshot, 
 static void check_replaced(struct pl_text *text, const struct pl_snapshot *snapshot,
 			   const u64 *count)
 {
-	if (count[PL_REPLACED] && !snapshot->pair->again_given)
-		pl_text_printf(text,
-			       "%llu starts were replaced by another enter on the same key. Use again=nest if the calls nest, key= if they overlap, or again=replace if some enters just have no exit.",
-			       count[PL_REPLACED]);
+	const struct pl_meter *meter = &snapshot->pair->meter;
+	u32 example = snapshot->ledger.replaced_op;
+
+	if (!count[PL_REPLACED] || snapshot->pair->again_given)
+		return;
+	pl_text_printf(text, "%llu starts", count[PL_REPLACED]);
+	if (example && meter->nr_ops > 1)
+		pl_text_printf(text, ", such as those of %s,", meter->ops[example - 1].name);
+	pl_text_printf(text,
+		       " were replaced by another enter on the same key. Use again=nest if the calls nest, key= if they overlap, or again=replace if some enters just have no exit.");
 }
 
 static void check_depth(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)

@@ -158,5 +158,6 @@ void pl_books_read_ledger(const struct pl_books *books, struct pl_ledger *ledger
 
 		for (term = 0; term < PL_NR_COUNTS; term++)
 			ledger->count[term] += READ_ONCE(share->count[term]);
+		ledger->replaced_op = READ_ONCE(share->replaced_op) ?: ledger->replaced_op;
 	}
 }

@@ -22,6 +22,7 @@ enum pl_again {
 /* PL_OPEN stays 0 here: readers count it by walking the tables. */
 struct pl_ledger {
 	u64 count[PL_NR_COUNTS];
+	u32 replaced_op;	/* one that lost a start, plus 1, for the warning to name */
 };
 
 /* this_cpu_inc() is safe against interrupts and NMIs, so levels can share a ledger. */

@@ -78,6 +78,14 @@ static __always_inline struct pl_span *find_span(const struct visit *visit, stru
 	return pl_slot_find(slot, visit->op->tag, visit->key + 1, visit->meter->key_words);
 }
 
+static __always_inline void replace_span(const struct visit *visit, struct pl_slot *slot,
+					 struct pl_span *span)
+{
+	pl_slot_remove(slot, span);
+	this_cpu_write(visit->books->ledger->replaced_op, pl_tag_op(visit->op->tag) + 1);
+	count(visit, PL_REPLACED);
+}
+
 /* Drops the spans of deleted pairs. */
 static noinline void slot_sweep(struct pl_slot *slot)
 {
@@ -132,8 +140,7 @@ static __always_inline void task_enter(const struct visit *visit)
 				count(visit, PL_IGNORED);
 				return;
 			}
-			pl_slot_remove(slot, span);
-			count(visit, PL_REPLACED);
+			replace_span(visit, slot, span);
 		}
 		if (unlikely(slot->used + words > slot->size))
 			slot = slot_make_room(slot, words);
@@ -156,12 +163,10 @@ static __always_inline void task_skip(const struct visit *visit)
 
 	if (!span)
 		return;
-	if (visit->meter->again == PL_AGAIN_REPLACE) {
-		pl_slot_remove(slot, span);
-		count(visit, PL_REPLACED);
-	} else if (visit->meter->again == PL_AGAIN_NEST && span->info.skipped < U16_MAX) {
+	if (visit->meter->again == PL_AGAIN_REPLACE)
+		replace_span(visit, slot, span);
+	else if (visit->meter->again == PL_AGAIN_NEST && span->info.skipped < U16_MAX)
 		WRITE_ONCE(span->info.skipped, span->info.skipped + 1);
-	}
 }
 
 static __always_inline bool task_exit(const struct visit *visit, struct pl_start *start)
