@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/rig.h"
+
+#define ARG(nr)	{ .base = PL_BASE_ARG, .words = 1, .raw_arg = true, .at = (nr) }
+
+static struct pl_fetch key_fetch = ARG(0), by_fetch = ARG(1);
+static struct pl_test not_rejected = { .relation = PL_EQUAL, .constant = true, .left = ARG(2) };
+
+/* What reset.c needs of pair.c. */
+struct list_head pl_pairs = { &pl_pairs, &pl_pairs };
+
+void pl_pair_forget_spellings(struct pl_pair *pair)
+{
+}
+
+void rig_start(u32 max_tasks)
+{
+	check_equal(pl_clock_init("mono"), 0);
+	if (pl_tasks_create(max_tasks))
+		must(NULL);
+}
+
+void rig_stop(void)
+{
+	for (struct list_head *node = pl_pairs.next, *next; node != &pl_pairs; node = next) {
+		next = node->next;
+		rig_del(container_of(node, struct pl_pair, node));
+	}
+	pl_tasks_destroy();
+}
+
+struct pl_pair *rig_add(struct rig_spec spec)
+{
+	struct pl_pair *pair = must(calloc(1, sizeof(*pair)));
+	struct pl_meter *meter = &pair->meter;
+
+	pair->task_owned = !spec.max_open;
+	pair->shape = (struct pl_shape){ .nr_ops = RIG_OPS, .max_rows = spec.max_rows ?: 24,
+					 .enter_words = spec.by, .exit_words = spec.exit_by };
+	meter->again = spec.again;
+	meter->key_words = spec.key;
+	meter->plain = pair->task_owned &&
+		       !(spec.key || spec.by || spec.exit_by || spec.filter || spec.general);
+	meter->books = must(pl_books_create(&pair->shape, NULL));
+	if (spec.max_open)
+		meter->keyed = must(pl_keyed_create(spec.max_open, 1 + spec.key, spec.again, NULL));
+	meter->nr_ops = RIG_OPS;
+	meter->ops = must(calloc(RIG_OPS, sizeof(*meter->ops)));
+	for (int op = 0; op < RIG_OPS; op++) {
+		struct pl_plan *plans = meter->ops[op].plans;
+
+		plans[PL_ENTER].key = (struct pl_fetches){ &key_fetch, spec.key };
+		plans[PL_ENTER].by = (struct pl_fetches){ &by_fetch, spec.by };
+		plans[PL_ENTER].gate = (struct pl_tests){ &not_rejected, spec.filter };
+		plans[PL_EXIT] = plans[PL_ENTER];
+		plans[PL_EXIT].by.nr = spec.exit_by;
+	}
+	check_equal(pl_meter_register(meter), 0);
+	list_add_tail(&pair->node, &pl_pairs);
+	return pair;
+}
+
+void rig_del(struct pl_pair *pair)
+{
+	list_del(&pair->node);
+	pl_meter_unregister(&pair->meter);
+	pl_books_destroy(pl_pair_books(pair));
+	pl_keyed_destroy(pair->meter.keyed);
+	free(pair->meter.ops);
+	free(pair);
+}
+
+void rig_enter(const struct pl_pair *pair, struct rig_hit hit)
+{
+	const unsigned long args[] = { hit.key, hit.by, hit.rejected };
+
+	if (pair->meter.plain)
+		pl_span_plain_enter(&pair->meter.ops[hit.op], pl_clock.cycles);
+	else
+		pl_span_enter(&pair->meter.ops[hit.op], &(struct pl_hit){ .args = args });
+}
+
+void rig_exit(const struct pl_pair *pair, struct rig_hit hit)
+{
+	const unsigned long args[] = { hit.key, hit.by, hit.rejected };
+
+	if (pair->meter.plain)
+		pl_span_plain_exit(&pair->meter.ops[hit.op], pl_clock.cycles);
+	else
+		pl_span_exit(&pair->meter.ops[hit.op], &(struct pl_hit){ .args = args });
+}
+
+struct pl_summary rig_row_at(const struct pl_pair *pair, u32 row)
+{
+	u64 counts[PL_HIST_BUCKETS] = {};
+	struct pl_summary summary;
+
+	pl_aggregates_read(&pl_pair_books(pair)->aggregates, row, &summary, counts);
+	return summary;
+}
+
+/* Goes through the keys in turn, so as to depend on no index and to add nothing. */
+static u32 look_up(const struct pl_dict *dict, u64 first, u64 second)
+{
+	unsigned long id;
+
+	for_each_set_bit(id, dict->ids.taken, dict->ids.size) {
+		if (pl_dict_key(dict, id)[0] == first && pl_dict_key(dict, id)[1] == second)
+			return id;
+	}
+	return PL_NO_ID;
+}
+
+struct pl_summary rig_row(const struct pl_pair *pair, unsigned int op, u64 by, u64 exit_by)
+{
+	const struct pl_books *books = pl_pair_books(pair);
+	u32 id = books->stems ? look_up(books->stems->dict, op, by) : op;
+
+	if (books->rows)
+		id = look_up(books->rows, id, exit_by);
+	return id == PL_NO_ID ? (struct pl_summary){} : rig_row_at(pair, id);
+}
+
+static void count_open(const struct pl_open *open, void *ledger)
+{
+	((struct pl_ledger *)ledger)->count[PL_OPEN]++;
+}
+
+struct pl_ledger rig_ledger(const struct pl_pair *pair)
+{
+	const struct pl_books *books = pl_pair_books(pair);
+	u64 accounted = 0, in_rows = 0;
+	struct pl_ledger ledger;
+
+	pl_books_read_ledger(books, &ledger);
+	check_equal(pl_pair_walk(pair, count_open, &ledger), 0);
+	for (int term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
+		accounted += ledger.count[term];
+	check_equal(accounted, ledger.count[PL_ENTERED]);
+	for (u32 row = 0; row <= books->other; row++)
+		in_rows += rig_row_at(pair, row).count;
+	check_equal(in_rows, ledger.count[PL_COMPLETED]);
+	return ledger;
+}
+
+void rig_check_ledger(const struct pl_pair *pair, const u64 want[PL_NR_TERMS])
+{
+	struct pl_ledger ledger = rig_ledger(pair);
+
+	for (int term = 0; term < PL_NR_TERMS; term++)
+		tap_equal(ledger.count[term], want[term], "ledger", term, pl_term_name(term));
+}

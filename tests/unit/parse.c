@@ -1,0 +1,315 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The parser of definitions, on good, bad and random words. */
+#include "control/parse.h"
+#include "lib/random.h"
+#include "lib/tap.h"
+#include "span/keyed.h"
+
+static struct pl_def def;
+static struct pl_error error;
+
+/* A ^ marks where the caret belongs. The cause or the remedy must have the text. */
+static const char * const refusals[][2] = {
+	{ "^", "empty" },
+	{ " \t\n^", "empty" },
+	{ "^by=comm enter=a", "before any source" },
+	{ "^entre=a", "Did you mean enter?" },
+	{ "enter=a ^max_row=5", "Did you mean max_rows?" },
+	{ "enter=a ^zzzzzz=5", "word=value" },
+	{ "enter=a ^=5", "unknown word" },
+	{ "enter=a ^clock=mono", "module parameter" },
+	{ "enter=a ^exit", "needs a value" },
+	{ "^enter= exit=b", "needs a value" },
+	{ "enter=a by=comm ^by=pid", "repeated" },
+	{ "syscall=read ^exit=b", "only with enter=" },
+	{ "enter=a enter=b ^from=exec", "only with pid=" },
+	{ "^marks=a", "does not support" },
+	{ "enter=a ^add enter=b", "unknown word" },
+	{ "enter=a again=^nets", "Did you mean nest?" },
+	{ "enter=a name=^a/b", "a name cannot" },
+	{ "enter=a name=^a%2Eb", "a name cannot" },
+	{ "enter=a name=a^%zz", "bad escape" },
+	{ "enter=a name=a^%00", "bad escape" },
+	{ "enter=a name=a^%4", "bad escape" },
+	{ "enter=a name=^0123456789012345678901234567890123456789012345678901234567890123", "63" },
+	{ "enter=a comm=^0123456789abcdef", "comm=0123456789abcde." },
+	{ "enter=a max_rows=^0", "not a number" },
+	{ "enter=a max_rows=^65537", "65536" },
+	{ "enter=a max_open=^-1", "not a number" },
+	{ "enter=a max_open=^0x", "not a number" },
+	{ "enter=a max_open=^1f", "not a number" },
+	{ "enter=a owner=^4294967297", "not a number" },
+	{ "enter=a owner=^18446744073709551617", "not a number" },
+	{ "enter=a pid=1,^,2", "not a number" },
+	{ "enter=a pid=^2147483648", "not a number" },
+	{ "enter=a key=a,b exit_key=^a", "as many values" },
+	{ "enter=a by=a,^", "missing" },
+	{ "enter=a by=a,^a:u8", "twice" },
+	{ "enter=a by=a,b,c,d,e,f,g,h,^i", "more than 8" },
+	{ "enter=a by=^=a", "label" },
+	{ "enter=a by=x^%41=a", "label" },
+	{ "enter=a by=^1a", "not a value" },
+	{ "enter=a by=task^->pid", "C names" },
+	{ "enter=a by=a:^strnig", "Did you mean string?" },
+	{ "enter=a by=a:s8/^x/y", "only u8 to u64" },
+	{ "enter=a by=a:^b9@24/32", "bit field" },
+	{ "enter=a by=a:^b1@0/12", "bit field" },
+	{ "enter=a by=+8(^+8(arg1)", "parentheses" },
+	{ "enter=a by=+^x(arg1)", "bad offset" },
+	{ "enter=a by=+^2147483648(arg1)", "bad offset" },
+	{ "enter=a by=+1(+2(+3(+4(+5(+6(+7(+8(^+9(a)))))))))", "at most 8" },
+	{ "enter=a if=^a=1", "operator" },
+	{ "enter=a if=^a->b", "operator" },
+	{ "enter=a if=a<=^", "operand" },
+	{ "enter=a if=^==1", "missing" },
+	{ "enter=a if=a<1 if=a<2 if=a<3 if=a<4 if=a<5 if=a<6 if=a<7 if=a<8 if=^a<9", "more than" },
+};
+
+static bool within(struct pl_token part, struct pl_token whole)
+{
+	return part.text >= whole.text && part.len <= whole.len &&
+	       part.text + part.len <= whole.text + whole.len;
+}
+
+/*
+ * Parses every pair, from a copy with no NUL and no slack, so that ASan sees any overrun.
+ * Returns the offset that a refusal blames, or -1.
+ */
+static long blame(const char *words, size_t len)
+{
+	char *copy = memcpy(must(malloc(len ?: 1)), words, len);
+	struct pl_token whole = { copy, len }, rest = whole;
+	long at = -1;
+
+	error = (struct pl_error){};
+	while (rest.text && at < 0 && passing()) {
+		size_t before = rest.len;
+
+		if (pl_parse_pair(&rest, &def, &error)) {
+			check(within(error.at, whole) && error.cause[0]);
+			at = error.at.text - copy;
+		} else {
+			check(within(def.text, whole) && rest.len < before && !error.cause[0]);
+			for (int word = 0; word < PL_NR_WORDS; word++)
+				check(!pl_def_has(&def, word) ||
+				      within(pl_def_word(&def, word), def.text));
+		}
+	}
+	free(copy);
+	return at;
+}
+
+static void test_refusals(int unused)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(refusals) && passing(); i++) {
+		const char *marked = refusals[i][0], *says = refusals[i][1];
+		int caret = strcspn(marked, "^");
+		char words[256];
+
+		snprintf(words, sizeof(words), "%.*s%s", caret, marked, marked + caret + 1);
+		check_equal(blame(words, strlen(words)), caret);
+		check(strstr(error.cause, says) || strstr(error.remedy, says));
+		if (!passing())
+			note("%s: %s: %s", marked, error.cause, error.remedy);
+	}
+}
+
+static const char full[] =
+	"enter=nfs:a\texit=b name=r%77 key=tid,fd exit_key=tid,arg2:u32 again=keep pid=1,0x10\r\n"
+	"from=exec comm=a%20* max_open=4194304 max_rows=1 owner=4294967295 cgroup=/x if=a>=5\n"
+	"by=p=exit.+8(-0x10(arg1)):string,field.pid:b3@4/32,current.cpu:u8/x/y if=b~c* exit_if=d&1";
+
+static void test_words(int unused)
+{
+	struct pl_token rest = pl_token(full);
+
+	check_equal(pl_parse_pair(&rest, &def, &error), 0);
+	check(!rest.text && def.source == PL_WORD_ENTER && pl_token_is(def.text, full));
+	check(pl_token_is(def.words[PL_WORD_ENTER], "nfs:a"));
+	check(pl_token_is(def.words[PL_WORD_EXIT], "b"));
+	check_text(def.name, "rw");
+	check_text(def.comm, "a *");
+	check(def.key.nr == 2 && def.exit_key.nr == 2 && def.by.nr == 3);
+	check(def.enter_if.nr == 2 && def.exit_if.nr == 1 && def.again == PL_AGAIN_KEEP);
+	check(def.nr_pids == 2 && def.pids[0] == 1 && def.pids[1] == 16 && def.from_exec);
+	check(def.max_open == 4194304 && def.max_rows == 1 && def.owner == U32_MAX);
+}
+
+static void test_values(int unused)
+{
+	const struct pl_value *by = def.by.list;
+	struct pl_token rest = pl_token(full);
+
+	check_equal(pl_parse_pair(&rest, &def, &error), 0);
+	check(pl_token_is(by[0].label, "p") && pl_token_is(by[0].name, "arg1") && by[0].at_exit);
+	check(by[0].depth == 2 && by[0].offsets[0] == -16 && by[0].offsets[1] == 8);
+	check_equal(by[0].format.type, PL_TYPE_STRING);
+	check(pl_token_is(by[1].label, "field.pid") && by[1].scope == PL_SCOPE_FIELD);
+	check_equal(0xffffffdfULL << by[1].format.left >> by[1].format.right, 5);
+	check(by[2].scope == PL_SCOPE_CURRENT && pl_token_is(by[2].names, "x/y"));
+	check(by[2].format.type == PL_TYPE_UNSIGNED && by[2].format.size == 1 && !by[2].at_exit);
+}
+
+static void test_relations(int unused)
+{
+	static const char * const conditions[] = {
+		[PL_EQUAL] = "a==-1", [PL_UNEQUAL] = "a!=-1", [PL_LESS] = "a<-1",
+		[PL_AT_MOST] = "a<=-1", [PL_MORE] = "a>-1", [PL_AT_LEAST] = "a>=-1",
+		[PL_ANY_BIT] = "a&-1", [PL_GLOB] = "a~-1",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(conditions); i++) {
+		struct pl_condition got = {};
+
+		check_equal(pl_parse_condition(pl_token(conditions[i]), &got, &error), 0);
+		check_equal(got.relation, i);
+		check(pl_token_is(got.left.name, "a") && pl_token_is(got.operand, "-1"));
+	}
+}
+
+static void test_several(int unused)
+{
+	static const char * const pairs[] = { "enter=a max_rows=5", "syscall=b,c", "enter=d" };
+	struct pl_token rest = pl_token(" enter=a max_rows=5  syscall=b,c\nadd enter=d\n");
+
+	for (int i = 0; i < 3 && check(rest.text); i++) {
+		check_equal(pl_parse_pair(&rest, &def, &error), 0);
+		check(pl_token_is(def.text, pairs[i]));
+		check_equal(def.max_rows, i ? PL_DEFAULT_ROWS : 5);
+		check_equal(def.max_open, PL_DEFAULT_OPEN);
+	}
+	check(!rest.text);
+}
+
+/* The textbook's table of edits, whole. */
+static unsigned int distance(const char *a, const char *b)
+{
+	unsigned int table[12][12] = {}, rows = strlen(a), columns = strlen(b);
+
+	for (unsigned int i = 0; i <= rows; i++) {
+		for (unsigned int j = 0; j <= columns; j++) {
+			unsigned int best = i + j;
+
+			if (i && j)
+				best = min3(table[i - 1][j] + 1, table[i][j - 1] + 1,
+					    table[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+				best = min(best, table[i - 2][j - 2] + 1);
+			table[i][j] = best;
+		}
+	}
+	return table[rows][columns];
+}
+
+static void test_nearest(int unused)
+{
+	for (int round = 0; round < 3000; round++) {
+		char names[8][12] = {};
+		struct pl_nearest nearest = {};
+		const char *best = "";
+
+		for (int i = 0; i < 8; i++) {
+			for (int at = random_below(10); at >= 0; at--)
+				names[i][at] = 'a' + random_below(3);
+		}
+		nearest.wanted = pl_token(names[0]);
+		for (int i = 1; i < 8; i++) {
+			unsigned int edits = distance(names[0], names[i]);
+
+			pl_nearest_offer(&nearest, names[i]);
+			if (edits <= strlen(names[0]) / 2 &&
+			    (!*best || edits < distance(names[0], best)))
+				best = names[i];
+		}
+		check_text(nearest.name, best);
+	}
+}
+
+static void test_long(int unused)
+{
+	/* A start, and a piece to repeat up to the longest command. */
+	static const char * const cases[][2] = {
+		{ "", "x" }, { "enter=a pid=", "1," }, { "enter=a by=", "+1(" },
+		{ "enter=a by=", "x" }, { "enter=a by=a:", "u" }, { "enter=a comm=", "*" },
+		{ "enter=a again=", "n" }, { "enter=a if=", "->" }, { "enter=a owner=", "9" },
+	};
+	static char words[PL_MAX_COMMAND];
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		size_t lead = strlen(cases[i][0]), piece = strlen(cases[i][1]);
+
+		memcpy(words, cases[i][0], lead);
+		for (size_t at = lead; at < sizeof(words); at++)
+			words[at] = cases[i][1][(at - lead) % piece];
+		check(blame(words, sizeof(words)) >= (long)lead);
+	}
+}
+
+static char random_byte(void)
+{
+	static const char telling[] = "\n =,:()+-%/@.<>&~$0189abux";
+
+	return one_in(4) ? random_below(256) : telling[random_below(sizeof(telling))];
+}
+
+static size_t mutate(char *words, size_t len)
+{
+	size_t at = random_below(len + 1), piece = min_t(size_t, random_bits(4), len - at);
+
+	switch (random_below(4)) {
+	case 0:
+		words[at] = random_byte();
+		return max(len, at + 1);
+	case 1:
+		memmove(words + at, words + at + piece, len - at - piece);
+		return len - piece;
+	case 2:
+		memmove(words + at + piece, words + at, len - at);
+		return len + piece;
+	default:
+		return one_in(4) ? at : len;
+	}
+}
+
+static void test_fuzz(int noise)
+{
+	unsigned int refused = 0, rounds = 20000;
+
+	for (unsigned int round = 0; round < rounds && passing(); round++) {
+		const char *bad = refusals[random_below(ARRAY_SIZE(refusals))][0];
+		const char *from = one_in(2) ? full : bad;
+		char words[512] = "";
+		size_t len = 0;
+
+		if (noise) {
+			len = sprintf(words, "enter=a %s=",
+				      pl_word_info(random_below(PL_NR_WORDS))->name);
+			for (int more = random_bits(6); more; more--)
+				words[len++] = random_byte();
+		} else {
+			for (; *from; from++) {
+				words[len] = *from;
+				len += *from != '^';
+			}
+			for (int edits = 1 + random_below(4); edits; edits--)
+				len = mutate(words, len);
+		}
+		refused += blame(words, len) >= 0;
+		if (!passing())
+			note("on: %.*s", (int)len, words);
+	}
+	check(refused > rounds / 100 && refused < rounds - rounds / 100);
+}
+
+const struct test tests[] = {
+	{ "every word is understood", test_words },
+	{ "values have labels, fetches, scopes and types", test_values },
+	{ "every operator is understood", test_relations },
+	{ "a source word starts a new pair", test_several },
+	{ "a refusal has its caret and its reason", test_refusals },
+	{ "the nearest name has the fewest edits", test_nearest },
+	{ "the longest words are refused", test_long },
+	{ "mutated words are taken, or blamed within the command", test_fuzz, false },
+	{ "random values are taken, or blamed within the command", test_fuzz, true },
+	{}
+};
