@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Enters, exits, evictions and a walker, all at once on one small keyed table. */
+#include "lib/race.h"
+#include "lib/random.h"
+#include "lib/tap.h"
+#include "span/keyed.h"
+
+#define STEPS	20000
+#define CROWDED	0x10
+
+static struct pl_keyed *table;
+static struct pl_ledger *ledger;
+static unsigned int nr_keys;
+/* A span's time is its serial number. Relaxed, so that the test itself orders nothing. */
+static atomic64_t serial;
+static atomic_t claims[SHIM_CPUS * STEPS + 1];
+
+static u32 seal(u64 time, u64 key)
+{
+	return time * 1000 + key;
+}
+
+static void enter(const u64 *key)
+{
+	struct pl_start start = { .time = shim_add(&serial.counter, 1, __ATOMIC_RELAXED) };
+
+	start.stem = seal(start.time, key[0]);
+	start.tid = start.time;
+	memset(start.comm, (u8)start.time, sizeof(start.comm));
+	pl_ledger_count(ledger, PL_ENTERED);
+	pl_keyed_enter(table, key, &start, ledger);
+}
+
+static bool leave(const u64 *key)
+{
+	struct pl_start start;
+
+	if (!pl_keyed_exit(table, key, &start))
+		return false;
+	if (check_equal(start.stem, seal(start.time, key[0])))
+		check_equal(shim_add(&claims[start.time].counter, 1, __ATOMIC_RELAXED), 1);
+	pl_ledger_count(ledger, PL_COMPLETED);
+	return true;
+}
+
+static void check_whole(const struct pl_start *start, const u64 *key, void *open)
+{
+	check_equal(start->stem, seal(start->time, key[0]));
+	check_equal(start->tid, start->time);
+	check_equal((u8)start->comm[TASK_COMM_LEN - 1], (u8)start->time);
+	check_equal(key[1], ~key[0]);
+	++*(u64 *)open;
+}
+
+static u64 walk(void)
+{
+	u64 key[2], open = 0;
+
+	pl_keyed_walk(table, key, check_whole, &open);
+	return open;
+}
+
+static void step(unsigned int cpu)
+{
+	u64 nr = random_below(nr_keys), key[] = { nr, ~nr };
+
+	if (!cpu && one_in(4))
+		walk();
+	else if (one_in(16))
+		pl_keyed_skip(table, key, ledger);
+	else if (random_below(100) < (nr_keys > 2 ? 60 : 45))
+		enter(key);
+	else
+		leave(key);
+}
+
+static u64 total(enum pl_term term)
+{
+	u64 sum = 0;
+
+	for (int cpu = 0; cpu < SHIM_CPUS; cpu++)
+		sum += per_cpu_ptr(ledger, cpu)->count[term];
+	return sum;
+}
+
+static void check_balance(void)
+{
+	u64 accounted = walk();
+
+	for (int term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
+		accounted += total(term);
+	check_equal(accounted, total(PL_ENTERED));
+}
+
+static void start(enum pl_again again, unsigned int keys)
+{
+	table = must(pl_keyed_create(24, 2, again, NULL));
+	ledger = must(alloc_percpu(struct pl_ledger));
+	nr_keys = keys;
+	serial.counter = 0;
+	memset(claims, 0, sizeof(claims));
+}
+
+static void stop(void)
+{
+	free_percpu(ledger);
+	pl_keyed_destroy(table);
+}
+
+static void test_race(int variant)
+{
+	start(variant & ~(CROWDED | RACE_MODES), variant & CROWDED ? 400 : 2);
+	race(variant, STEPS, step);
+	check_balance();
+	check(total(PL_COMPLETED) && (total(PL_EVICTED) || !(variant & CROWDED)));
+	/* No entry was left busy, or hidden from its key. A filtered enter takes an exit too. */
+	for (int round = 0; round < STEPS && walk(); round++) {
+		for (u64 nr = 0; nr < nr_keys; nr++)
+			leave((u64[]){ nr, ~nr });
+	}
+	check_equal(walk(), 0);
+	check_balance();
+	stop();
+}
+
+static void enter_one_key(unsigned int cpu)
+{
+	enter((u64[]){ 0, ~0ULL });
+}
+
+static void test_twins(int variant)
+{
+	start(variant & ~RACE_MODES, 1);
+	for (int round = 0; round < (variant & RACE_THREADS ? 20 : 5000) && passing(); round++) {
+		race(variant, variant & RACE_THREADS ? 200 : 1, enter_one_key);
+		check_equal(walk(), 1);
+		check(leave((u64[]){ 0, ~0ULL }));
+	}
+	check_balance();
+	stop();
+}
+
+const struct test tests[] = {
+	RACE("two keys, each span claimed once: replace", test_race, PL_AGAIN_REPLACE),
+	RACE("two keys, each span claimed once: nest", test_race, PL_AGAIN_NEST),
+	RACE("two keys, each span claimed once: keep", test_race, PL_AGAIN_KEEP),
+	RACE("evictions, each span claimed once: replace", test_race, PL_AGAIN_REPLACE | CROWDED),
+	RACE("evictions, each span claimed once: nest", test_race, PL_AGAIN_NEST | CROWDED),
+	RACE("evictions, each span claimed once: keep", test_race, PL_AGAIN_KEEP | CROWDED),
+	RACE("rival enters leave one span: replace", test_twins, PL_AGAIN_REPLACE),
+	RACE("rival enters leave one span: keep", test_twins, PL_AGAIN_KEEP),
+	{}
+};
