@@ -10,7 +10,8 @@ TOOL_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes -D_GNU_SOUR
 	-I. -I../include $(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
 TOOL_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
 
-OBJECTS := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard *.c */*.c)))
+OBJECTS := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard *.c */*.c))) $(O)/recipe-table.o
+RECIPES := $(sort $(wildcard recipes/*.words))
 
 $(O)/pairlat: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS)
@@ -18,6 +19,12 @@ $(O)/pairlat: $(OBJECTS)
 $(O)/%.o: %.c Makefile | libraries
 	@mkdir -p $(@D)
 	$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# The directory changes when a recipe is removed.
+$(O)/recipe-table.o: $(RECIPES) $(wildcard recipes) embed-recipes recipe.h Makefile
+	@mkdir -p $(@D)
+	table=$$(sh embed-recipes $(RECIPES)) && printf '%s\n' "$$table" | \
+		$(CC) -I. $(CPPFLAGS) $(CFLAGS) -x c -c -o $@ -
 
 libraries:
 	@$(PKG_CONFIG) --exists $(LIBRARIES) || \

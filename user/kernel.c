@@ -13,11 +13,14 @@
 
 #include "input/data.h"
 #include "kernel.h"
+#include "output/grid.h"
 #include "text.h"
 
 #define DEBUGFS		"/sys/kernel/debug"
 #define FILES		DEBUGFS "/pairlat/"
 #define MODULE		"/sys/module/pairlat"
+/* Not an exit status: the words have changed, and are worth sending again. */
+#define TRY_AGAIN	(-1)
 
 static bool load_installed(void)
 {
@@ -69,28 +72,33 @@ int kernel_open_owner(int *fd, __u64 *id)
 	return valid ? 0 : fail(FILES "owner does not hold an id");
 }
 
-static int explain_refusal(const char *verb, const struct words *words, int error)
+static int handle_refusal(const char *verb, struct words *words, int error)
 {
+	int status = error == EINVAL || error == ENOENT || error == EEXIST || error == E2BIG ||
+		     error == EOPNOTSUPP ? EXIT_MISUSE : EXIT_FAILURE;
 	struct refusal refusal = { .pid = getpid() };
 	size_t length;
 	char *data = read_file(FILES "data", &length);
+	bool found = data && data_find_refusal(&refusal, data) && refusal.error == (__u64)error;
+	struct place place = words_locate(words, verb, refusal.offset, refusal.length);
 
-	if (data && data_find_refusal(&refusal, data) && refusal.error == (__u64)error) {
-		say("%s", refusal.cause);
-		words_point(words, verb, refusal.offset, refusal.length);
-		if (*refusal.remedy)
-			say("%s", refusal.remedy);
-	} else {
+	if (!found) {
 		say("the module refused '%s': %s", verb, strerror(error));
+	} else if (error == EEXIST && place.word && place.word->yields) {
+		word_set_alias(place.word, place.word->alias ? place.word->alias + 1 : 2);
+		status = TRY_AGAIN;
+	} else {
+		words_blame(words, place, "%s", refusal.cause);
+		if (*refusal.remedy)
+			say_wrapped("%s", refusal.remedy);
 	}
 	free(refusal.cause);
 	free(refusal.remedy);
 	free(data);
-	return error == EINVAL || error == ENOENT || error == EEXIST || error == E2BIG ||
-	       error == EOPNOTSUPP ? EXIT_MISUSE : EXIT_FAILURE;
+	return status;
 }
 
-int kernel_control(const char *verb, const struct words *words)
+static int send_command(const char *verb, struct words *words)
 {
 	const char *path = FILES "control", *why = "";
 	char *command = words_command(words, verb);
@@ -111,10 +119,20 @@ int kernel_control(const char *verb, const struct words *words)
 		status = misuse("the words take %zu bytes, and the limit%s is %zu", length, why,
 				limit);
 	else if (write(fd, command, length) < 0)
-		status = explain_refusal(verb, words, errno);
+		status = handle_refusal(verb, words, errno);
 	if (fd >= 0)
 		close(fd);
 	free(command);
+	return status;
+}
+
+int kernel_control(const char *verb, struct words *words)
+{
+	int status;
+
+	do {
+		status = send_command(verb, words);
+	} while (status == TRY_AGAIN);
 	return status;
 }
 

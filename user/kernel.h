@@ -10,7 +10,8 @@
 int kernel_connect(bool load);
 /* Pairs given owner=@id last until @fd is closed. */
 int kernel_open_owner(int *fd, __u64 *id);
-int kernel_control(const char *verb, const struct words *words);
+/* A name that yields, and turns out to be in use, is left with the alias that was free. */
+int kernel_control(const char *verb, struct words *words);
 /* Takes a snapshot of every pair. The caller frees @result, even after a failure. */
 int kernel_read(struct result *result);
 

@@ -17,6 +17,7 @@ static const struct command {
 } commands[] = {
 	{
 		"run", "WORDS [-- COMMAND]", "time until COMMAND ends, -d passes, or Ctrl-C",
+		"  pairlat run nfs -- make\n"
 		"  pairlat run syscall=read,write -- cp big /mnt/nfs\n"
 		"  pairlat run 'nfs:*' by=comm -i 10s\n"
 		"  pairlat run enter=nfs_getattr_enter exit=nfs_getattr_exit -d 1m --hist\n",
@@ -27,6 +28,11 @@ static const struct command {
 		"  pairlat show --json -o monday.json\n"
 		"  pairlat show monday.json tuesday.json\n",
 		TAKES_OUTPUT, command_show,
+	}, {
+		"list", "[GLOB | RECIPE]", "list this kernel's pairs, or print a recipe",
+		"  pairlat list 'nfs:*'\n"
+		"  pairlat list rpc >mine.words\n",
+		0, command_list,
 	}, {
 		"add", "WORDS", "define pairs that stay until deleted",
 		"  pairlat add syscall=read,write by=comm name=rw\n",
@@ -61,7 +67,9 @@ static void help(FILE *file)
 	fprintf(file, "  %-26s %s\n  %-26s %s\n", "help  [COMMAND]", "show a command's options",
 		"--version", "show the version");
 	fputs("\nWORDS are WORD=VALUE, as the module takes them. A source word, such as enter=\n"
-	      "or syscall=, starts a pair. A bare SYSTEM:GLOB means enter=SYSTEM:GLOB.\n", file);
+	      "or syscall=, starts a pair. A bare SYSTEM:GLOB means enter=SYSTEM:GLOB.\n"
+	      "@FILE reads words from a file, and a bare name is a recipe: see 'pairlat list'.\n"
+	      "Words after either apply to all its pairs.\n", file);
 	fprintf(file, "\nExamples:\n%s", commands[0].examples);
 }
 

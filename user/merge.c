@@ -192,8 +192,8 @@ static bool time_the_same(const struct pair *a, const struct pair *b)
 	char *x = copy(a->definition), *y = copy(b->definition);
 	bool same;
 
-	definition_drop(x, "name", NULL);
-	definition_drop(y, "name", NULL);
+	definition_drop(x, "name");
+	definition_drop(y, "name");
 	same = !strcmp(x, y) && !strcmp(a->measure, b->measure);
 	free(x);
 	free(y);

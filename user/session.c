@@ -1,52 +1,86 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <string.h>
 #include <unistd.h>
 
 #include "kernel.h"
 #include "session.h"
+#include "text.h"
 
 static bool is_owned(const struct pair *pair, const void *session)
 {
 	return pair->owner == ((const struct session *)session)->owner;
 }
 
-/* The words that the tool added differ from run to run, and would keep results from merging. */
-static void restore_definition(const struct session *session, struct pair *pair)
-{
-	char *pid = format("%d", session->command);
-
-	definition_drop(pair->definition, "owner", NULL);
-	if (session->command && definition_has(pair->definition, "pid", pid)) {
-		definition_drop(pair->definition, "pid", pid);
-		definition_drop(pair->definition, "from", "exec");
-		pair->scope = SCOPE_COMMAND;
-	}
-	free(pid);
-}
-
 static int read_own(const struct session *session, struct result *result)
 {
 	int status = kernel_read(result);
 
-	if (status)
-		return status;
-	result_keep(result, is_owned, session);
-	for (size_t i = 0; i < result->nr_pairs; i++)
-		restore_definition(session, &result->pairs[i]);
-	return 0;
+	if (!status)
+		result_keep(result, is_owned, session);
+	return status;
+}
+
+static char *as_text(const char *bytes)
+{
+	return text_from_bytes(bytes, strlen(bytes));
+}
+
+/* What the module was sent differs between runs and kernels, and would keep results apart. */
+static void restore_typed(struct pair *pair, const struct words *words, size_t first)
+{
+	const struct word *name = words_find(words, first, "name");
+	const struct word *pid = words_find(words, first, "pid");
+	char *typed = words_typed(words, first);
+
+	replace(&pair->definition, as_text(typed));
+	free(typed);
+	if (!name)
+		extend(&pair->definition, " name=%s", pair->name);
+	else if (name->alias)
+		replace(&pair->name, as_text(word_value(name, "name")));
+	if (pid && pid->added)
+		pair->scope = SCOPE_COMMAND;
+}
+
+/* A file's names are not the user's to choose, so they must not keep two runs from coexisting. */
+static int add_pairs(struct words *words)
+{
+	struct result live = {};
+	int status = words->files ? kernel_read(&live) : 0;
+
+	for (struct word *word = words->list; word < words->list + words->nr; word++) {
+		word->yields = word->file && word_value(word, "name");
+		for (size_t i = 0; word->yields && i < live.nr_pairs; i++)
+			if (!strcmp(live.pairs[i].name, word_value(word, "name")))
+				word_set_alias(word, 2);
+	}
+	result_free(&live);
+	return status ? status : kernel_control("add", words);
 }
 
 int session_begin(struct session *session, struct words *words, pid_t command)
 {
 	int status = kernel_connect(true);
+	size_t nr = 0;
 
-	*session = (struct session){ .owner_fd = -1, .command = command };
+	*session = (struct session){ .owner_fd = -1 };
 	if (!status)
 		status = kernel_open_owner(&session->owner_fd, &session->owner);
 	if (status)
 		return status;
 	words_claim(words, session->owner, command);
-	status = kernel_control("add", words);
-	return status ? status : read_own(session, &session->added);
+	status = add_pairs(words);
+	if (!status)
+		status = read_own(session, &session->added);
+	if (status)
+		return status;
+	/* The module lists pairs in the order of their adding. */
+	for (size_t first = 0; first < words->nr; first = words_pair_end(words, first)) {
+		if (nr == session->added.nr_pairs)
+			return fail("a pair was deleted as soon as it was added");
+		restore_typed(&session->added.pairs[nr++], words, first);
+	}
+	return 0;
 }
 
 static bool survives(const struct pair *pair, const void *now)
@@ -64,10 +98,19 @@ int session_read(struct session *session, struct result *result)
 	if (status)
 		return status;
 	result_keep(&session->added, survives, result);
-	for (size_t i = 0; i < result->nr_pairs; i++)
-		if (result->pairs[i].epoch)
-			pair_add_notice(&result->pairs[i], "reset",
+	for (size_t i = 0; i < result->nr_pairs; i++) {
+		struct pair *pair = &result->pairs[i];
+		const struct pair *added = result_find_id(&session->added, pair->id);
+
+		if (added) {
+			replace(&pair->name, copy(added->name));
+			replace(&pair->definition, copy(added->definition));
+			pair->scope = added->scope;
+		}
+		if (pair->epoch)
+			pair_add_notice(pair, "reset",
 					"reset during the run; what it had not reported is lost");
+	}
 	return result->nr_pairs ? 0 : fail("no pair is left to report");
 }
 

@@ -9,11 +9,10 @@
 struct session {
 	int owner_fd;		/* -1 when there are no pairs */
 	__u64 owner;
-	pid_t command;		/* that a task's own pairs are narrowed to, or 0 */
-	struct result added;	/* the pairs as they were when added, less those deleted since */
+	struct result added;	/* the pairs as they were typed, less those deleted since */
 };
 
-/* session_end() must follow, even after a failure. */
+/* Narrows a task's own pairs to @command, unless 0. session_end() must follow, come what may. */
 int session_begin(struct session *session, struct words *words, pid_t command);
 /* All since the beginning. The caller frees @result, even after a failure. */
 int session_read(struct session *session, struct result *result);

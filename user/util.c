@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -31,7 +30,7 @@ char *copy(const char *string)
 	return string ? must(strdup(string)) : NULL;
 }
 
-static __printf(1, 0) char *format_list(const char *fmt, va_list args)
+char *format_list(const char *fmt, va_list args)
 {
 	char *string;
 
@@ -47,6 +46,21 @@ char *format(const char *fmt, ...)
 	string = format_list(fmt, args);
 	va_end(args);
 	return string;
+}
+
+void extend(char **string, const char *fmt, ...)
+{
+	size_t length = *string ? strlen(*string) : 0, size;
+	va_list args;
+	char *more;
+
+	va_start(args, fmt);
+	more = format_list(fmt, args);
+	va_end(args);
+	size = strlen(more) + 1;
+	*string = must(realloc(*string, length + size));
+	memcpy(*string + length, more, size);
+	free(more);
 }
 
 void replace(char **string, char *with)

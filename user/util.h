@@ -4,6 +4,7 @@
 #define PAIRLAT_UTIL_H
 
 #include <linux/types.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -20,6 +21,9 @@ void *must(void *allocated);
 void *zalloc(size_t nr, size_t size);
 char *copy(const char *string);
 __printf(1, 2) char *format(const char *fmt, ...);
+__printf(1, 0) char *format_list(const char *fmt, va_list args);
+/* Appends to an allocated string, or to NULL. */
+__printf(2, 3) void extend(char **string, const char *fmt, ...);
 void replace(char **string, char *with);
 
 void *array_append(void *array_address, size_t *nr, size_t size);

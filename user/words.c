@@ -3,128 +3,120 @@
 
 #include <pairlat/words.h>
 
-#include "text.h"
 #include "words.h"
 
-#define SPACE		" \t\n\v\f\r"
-#define IDENTIFIER	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-
-/* The value of @word if it is called @name, else NULL. */
-static const char *value_of(const char *word, const char *name)
+static const char *value_of(const char *text, const char *name)
 {
 	size_t length = strlen(name);
 
-	return !strncmp(word, name, length) && word[length] == '=' ? word + length + 1 : NULL;
+	return !strncmp(text, name, length) && text[length] == '=' ? text + length + 1 : NULL;
 }
 
-static bool is_source(const char *word)
+const char *word_value(const struct word *word, const char *name)
+{
+	return value_of(word->text, name);
+}
+
+unsigned int word_flags(const struct word *word)
 {
 	for (unsigned int i = 0; i < PL_NR_WORDS; i++)
-		if (value_of(word, pl_word_info(i)->name))
-			return pl_word_info(i)->flags & PL_WORD_SOURCE;
-	return false;
-}
-
-static void append(struct words *words, char *text, bool added)
-{
-	struct word *word = APPEND(words->list, words->nr);
-
-	word->text = text;
-	word->added = added;
-}
-
-static char *escape_space(const char *bytes, size_t length)
-{
-	char *word = zalloc(length * 3 + 1, 1), *end = word;
-
-	for (size_t i = 0; i < length; i++) {
-		if (strchr(SPACE, bytes[i]))
-			end += sprintf(end, "%%%02X", bytes[i]);
-		else
-			*end++ = bytes[i];
-	}
-	return word;
-}
-
-/* White space belongs to a value, as in 'comm=Web Content', unless NAME= or NAME: follows. */
-static size_t word_length(const char *word)
-{
-	size_t length = strcspn(word, SPACE);
-
-	if (!memchr(word, '=', length))
-		return length;
-	for (;;) {
-		const char *next = word + length + strspn(word + length, SPACE);
-		size_t name = strspn(next, IDENTIFIER);
-
-		if (!*next || (name && (next[name] == '=' || next[name] == ':')))
-			return length;
-		length = next - word + strcspn(next, SPACE);
-	}
-}
-
-/* Adds the words that the user's @word stands for. Shorthands are expanded here. */
-static int expand(struct words *words, const char *word)
-{
-	if (word[0] == '@')
-		return misuse("%s: this version does not read words from a file", word);
-	if (strchr(word, '='))
-		append(words, copy(word), false);
-	else if (strchr(word, ':'))
-		append(words, format("enter=%s", word), false);
-	else
-		return misuse("'%s' is not WORD=VALUE or SYSTEM:GLOB, and this version has no %s",
-			      word, "recipes; a command goes after --");
+		if (word_value(word, pl_word_info(i)->name))
+			return pl_word_info(i)->flags;
 	return 0;
 }
 
-int words_parse(struct words *words, char * const *args, size_t nr_args)
+void word_edit(struct word *word, size_t offset, size_t length, char *with)
 {
-	for (size_t i = 0; i < nr_args; i++) {
-		const char *next = args[i] + strspn(args[i], SPACE);
+	*APPEND(word->edits, word->nr_edits) = (struct edit){ offset, length, with };
+}
 
-		while (*next) {
-			size_t length = word_length(next);
-			char *word = escape_space(next, length);
-			int status = expand(words, word);
+static void drop_edits(struct word *word)
+{
+	while (word->nr_edits)
+		free(word->edits[--word->nr_edits].with);
+}
 
-			free(word);
-			if (status)
-				return status;
-			next += length + strspn(next + length, SPACE);
-		}
+void word_set_alias(struct word *word, unsigned int alias)
+{
+	size_t length = strlen(word->text), kept = length;
+	char *suffix = format("-%u", alias);
+	size_t room = strlen("name=") + PL_MAX_NAME - strlen(suffix);
+
+	if (kept > room)
+		kept = room;
+	word->alias = alias;
+	drop_edits(word);
+	word_edit(word, kept, length - kept, suffix);
+}
+
+/* The word as the module gets it. */
+static char *word_sent(const struct word *word)
+{
+	char *sent = NULL;
+	size_t done = 0;
+
+	for (size_t i = 0; i < word->nr_edits; i++) {
+		const struct edit *edit = &word->edits[i];
+
+		extend(&sent, "%.*s%s", (int)(edit->offset - done), word->text + done, edit->with);
+		done = edit->offset + edit->length;
 	}
-	return words->nr ? 0 : misuse("say what to time, such as syscall=read or 'nfs:*'");
+	extend(&sent, "%s", word->text + done);
+	return sent;
 }
 
-/* Adds @arg as one word, whatever it holds. */
-void words_add_literal(struct words *words, const char *arg)
+struct word *words_insert(struct words *words, size_t index, struct word word)
 {
-	append(words, escape_space(arg, strlen(arg)), false);
+	APPEND(words->list, words->nr);
+	memmove(&words->list[index + 1], &words->list[index],
+		(words->nr - 1 - index) * sizeof(word));
+	words->list[index] = word;
+	return &words->list[index];
 }
 
-static const char *find_value(const struct word *list, size_t nr, const char *name)
+void words_remove(struct words *words, size_t index)
 {
-	const char *value = NULL;
+	struct word *word = &words->list[index];
 
-	for (size_t i = 0; !value && i < nr; i++)
-		value = value_of(list[i].text, name);
-	return value;
+	drop_edits(word);
+	free(word->edits);
+	free(word->text);
+	memmove(word, word + 1, (--words->nr - index) * sizeof(*word));
+}
+
+size_t words_pair_end(const struct words *words, size_t first)
+{
+	size_t end = first + 1;
+
+	while (end < words->nr && !(word_flags(&words->list[end]) & PL_WORD_SOURCE))
+		end++;
+	return end;
+}
+
+struct word *words_find(const struct words *words, size_t first, const char *name)
+{
+	for (size_t i = first, end = words_pair_end(words, first); i < end; i++)
+		if (word_value(&words->list[i], name))
+			return &words->list[i];
+	return NULL;
+}
+
+char *words_typed(const struct words *words, size_t first)
+{
+	char *typed = NULL;
+
+	for (size_t i = first, end = words_pair_end(words, first); i < end; i++)
+		if (!words->list[i].added)
+			extend(&typed, "%s%s", typed ? " " : "", words->list[i].text);
+	return typed;
 }
 
 bool words_have(const struct words *words, const char *name)
 {
-	return find_value(words->list, words->nr, name);
-}
-
-/* The index after the last word of the pair that begins at @first. */
-static size_t pair_end(const struct words *words, size_t first)
-{
-	size_t end = first + 1;
-
-	while (end < words->nr && !is_source(words->list[end].text))
-		end++;
-	return end;
+	for (size_t i = 0; i < words->nr; i++)
+		if (word_value(&words->list[i], name))
+			return true;
+	return false;
 }
 
 /* Whether a list of [LABEL=]WHAT[:TYPE] has the task's tid in it. */
@@ -145,110 +137,113 @@ static bool lists_tid(const char *values)
 	return found;
 }
 
+static void add_to_pair(struct words *words, size_t first, char *text)
+{
+	words_insert(words, words_pair_end(words, first),
+		     (struct word){ .text = text, .added = true });
+}
+
 /* Gives each pair to @owner and, if there is a @command, narrows a task's own pairs to it. */
 void words_claim(struct words *words, __u64 owner, pid_t command)
 {
-	struct words claimed = {};
+	for (size_t first = 0; first < words->nr; first = words_pair_end(words, first)) {
+		const struct word *key;
 
-	for (size_t first = 0, nr; first < words->nr; first += nr) {
-		const struct word *pair = &words->list[first];
-		const char *key;
-
-		nr = pair_end(words, first) - first;
-		for (size_t i = 0; i < nr; i++)
-			append(&claimed, pair[i].text, false);
-		append(&claimed, format("owner=%llu", owner), true);
-		key = find_value(pair, nr, "key");
-		if (!command || (key && !lists_tid(key)) || find_value(pair, nr, "pid"))
+		add_to_pair(words, first, format("owner=%llu", owner));
+		key = words_find(words, first, "key");
+		if (!command || (key && !lists_tid(word_value(key, "key"))) ||
+		    words_find(words, first, "pid"))
 			continue;
-		append(&claimed, format("pid=%d", command), true);
-		if (!find_value(pair, nr, "from"))
-			append(&claimed, copy("from=exec"), true);
+		add_to_pair(words, first, format("pid=%d", command));
+		if (!words_find(words, first, "from"))
+			add_to_pair(words, first, copy("from=exec"));
 	}
-	free(words->list);
-	*words = claimed;
 }
 
 char *words_command(const struct words *words, const char *verb)
 {
-	char *command;
-	size_t size;
-	FILE *stream = must(open_memstream(&command, &size));
+	char *command = copy(verb);
 
-	fputs(verb, stream);
-	for (size_t i = 0; i < words->nr; i++)
-		fprintf(stream, " %s", words->list[i].text);
-	fputc('\n', stream);
-	return must(fclose(stream) ? NULL : command);
-}
+	for (size_t i = 0; i < words->nr; i++) {
+		char *sent = word_sent(&words->list[i]);
 
-static size_t width_of(const char *bytes, size_t length)
-{
-	char *part = must(strndup(bytes, length));
-	size_t width = text_width(part);
-
-	free(part);
-	return width;
-}
-
-/* Quotes on stderr the pair that holds byte @offset of words_command(), with a caret there. */
-void words_point(const struct words *words, const char *verb, size_t offset, size_t length)
-{
-	size_t start = strlen(verb) + 1, fault = 0, first = 0, column = 0, width;
-	const char *text;
-
-	if (offset < start || !words->nr)
-		return;
-	while (fault + 1 < words->nr && offset > start + strlen(words->list[fault].text))
-		start += strlen(words->list[fault++].text) + 1;
-	while (pair_end(words, first) <= fault)
-		first = pair_end(words, first);
-	text = words->list[fault].text;
-	offset = strnlen(text, offset - start);
-
-	fputs(" ", stderr);
-	for (size_t i = first, end = pair_end(words, first); i < end; i++) {
-		if (words->list[i].added && i != fault)
-			continue;
-		fputc(' ', stderr);
-		text_print(stderr, words->list[i].text);
-		if (i < fault)
-			column += text_width(words->list[i].text) + 1;
+		extend(&command, " %s", sent);
+		free(sent);
 	}
-	fprintf(stderr, "\n  %*s^", (int)(column + width_of(text, offset)), "");
-	for (width = width_of(text + offset, length); width > 1; width--)
-		fputc('~', stderr);
-	fputc('\n', stderr);
+	extend(&command, "\n");
+	return command;
+}
+
+/* Where byte @sent of the edited word was typed. In an edit, that is its start or its @end. */
+static size_t typed_offset(const struct word *word, size_t sent, bool end)
+{
+	for (size_t i = 0; i < word->nr_edits; i++) {
+		const struct edit *edit = &word->edits[i];
+		size_t length = strlen(edit->with);
+
+		if (sent <= edit->offset)
+			break;
+		if (sent < edit->offset + length)
+			return edit->offset + (end ? edit->length : 0);
+		sent = sent - length + edit->length;
+	}
+	return strnlen(word->text, sent);
+}
+
+struct place words_locate(const struct words *words, const char *verb, size_t offset,
+			  size_t length)
+{
+	struct place place = {};
+
+	if (offset <= strlen(verb) || !words->nr)
+		return place;
+	offset -= strlen(verb) + 1;
+	for (place.word = words->list; place.word + 1 < words->list + words->nr; place.word++) {
+		char *sent = word_sent(place.word);
+		size_t size = strlen(sent);
+
+		free(sent);
+		if (offset <= size)
+			break;
+		offset -= size + 1;
+	}
+	place.offset = typed_offset(place.word, offset, false);
+	place.length = typed_offset(place.word, offset + length, true) - place.offset;
+	return place;
 }
 
 void words_free(struct words *words)
 {
-	for (size_t i = 0; i < words->nr; i++)
-		free(words->list[i].text);
+	while (words->nr)
+		words_remove(words, words->nr - 1);
 	free(words->list);
-}
+	while (words->files) {
+		struct word_file *file = words->files;
 
-static const char *definition_find(const char *word, const char *name, const char *value)
-{
-	while (*word) {
-		const char *found = value_of(word, name), *end = strchrnul(word, ' ');
-
-		if (found && (!value || (strlen(value) == (size_t)(end - found) &&
-					 !strncmp(found, value, end - found))))
-			return word;
-		word = end + strspn(end, " ");
+		words->files = file->next;
+		free(file->name);
+		free(file->text);
+		free(file);
 	}
-	return NULL;
 }
 
-bool definition_has(const char *definition, const char *name, const char *value)
+static const char *definition_find(const char *word, const char *name)
 {
-	return definition_find(definition, name, value);
+	while (*word && !value_of(word, name)) {
+		word = strchrnul(word, ' ');
+		word += strspn(word, " ");
+	}
+	return *word ? word : NULL;
 }
 
-void definition_drop(char *definition, const char *name, const char *value)
+bool definition_has(const char *definition, const char *name)
 {
-	char *word = (char *)definition_find(definition, name, value);
+	return definition_find(definition, name);
+}
+
+void definition_drop(char *definition, const char *name)
+{
+	char *word = (char *)definition_find(definition, name);
 	const char *end;
 
 	if (!word)

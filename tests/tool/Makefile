@@ -4,7 +4,8 @@
 O ?= ../../build/tool-tests
 OUT := $(abspath $(O))
 SANITIZED := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-OBJECTS := $(patsubst ../../user/%.c,$(OUT)/%.o,$(wildcard ../../user/*.c ../../user/*/*.c))
+OBJECTS := $(patsubst ../../user/%.c,$(OUT)/%.o,$(wildcard ../../user/*.c ../../user/*/*.c)) \
+	$(OUT)/recipe-table.o
 
 $(OUT)/probe: probe.c tool
 	$(CC) -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -I../../user -I../../include $(SANITIZED) \

@@ -7,6 +7,7 @@
 
 int command_run(const struct options *options);
 int command_show(const struct options *options);
+int command_list(const struct options *options);
 int command_add(const struct options *options);
 int command_del(const struct options *options);
 int command_reset(const struct options *options);

@@ -5,7 +5,7 @@
 #include "output/output.h"
 
 /* The module derives names and expands globs, so say what came of the words. */
-static int add_and_tell(const struct words *words)
+static int add_and_tell(struct words *words)
 {
 	struct result before, after = {};
 	int status = kernel_read(&before);

@@ -105,7 +105,7 @@ static void read_pair(struct record *record, struct pair *pair)
 	pair->epoch = get_number(record, "epoch");
 	pair->owner = get_number(record, "owner");
 	pair->duration_ns = get_number(record, "duration_ns");
-	pair->scope = definition_has(pair->definition, "pid", NULL) ? SCOPE_PIDS : SCOPE_SYSTEM;
+	pair->scope = definition_has(pair->definition, "pid") ? SCOPE_PIDS : SCOPE_SYSTEM;
 	for (char *rest = labels; rest && *rest;)
 		if (pair_label(pair, strsep(&rest, ",")) < 0)
 			set_fault(record, "too many labels");

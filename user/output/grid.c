@@ -35,6 +35,43 @@ void flow(FILE *file, size_t *column, char *piece)
 	free(piece);
 }
 
+void wrap(FILE *file, size_t column, size_t indent, const char *text)
+{
+	size_t page = page_width(file);
+
+	for (bool first = true; *text; first = false) {
+		char *piece = must(strndup(text, strcspn(text, " ")));
+		size_t width = text_width(piece);
+
+		if (!first && column + 1 + width > page) {
+			fprintf(file, "\n%*s", (int)indent, "");
+			column = indent;
+		} else if (!first) {
+			fputc(' ', file);
+			column++;
+		}
+		text_print(file, piece);
+		column += width;
+		text += strlen(piece);
+		text += strspn(text, " ");
+		free(piece);
+	}
+	fputc('\n', file);
+}
+
+void say_wrapped(const char *fmt, ...)
+{
+	va_list args;
+	char *message;
+
+	va_start(args, fmt);
+	message = format_list(fmt, args);
+	va_end(args);
+	fputs("pairlat: ", stderr);
+	wrap(stderr, strlen("pairlat: "), 2, message);
+	free(message);
+}
+
 char *figure_in(const char *unit, __u64 figure)
 {
 	char text[PL_FIGURE_SIZE];

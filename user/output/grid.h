@@ -35,6 +35,10 @@ void grid_finish(struct grid *grid, FILE *file);
 size_t page_width(FILE *file);
 /* Prints @piece after a space, or on a new line if it would not fit, and frees it. */
 void flow(FILE *file, size_t *column, char *piece);
+/* Prints @text, broken at spaces, with @indent columns before each line but the first. */
+void wrap(FILE *file, size_t column, size_t indent, const char *text);
+/* As say(), for what may be longer than a line. */
+__printf(1, 2) void say_wrapped(const char *fmt, ...);
 /* These allocate. */
 char *figure_in(const char *unit, __u64 figure);
 char *figure_mean(const struct value *value);

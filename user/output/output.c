@@ -87,7 +87,7 @@ static void print_views(struct report *report, const struct result *result)
 
 void notice_say(const struct pair *pair, const struct notice *notice)
 {
-	say("%s: %s: %s", notice->kind ? "warning" : "note", pair->name, notice->text);
+	say_wrapped("%s: %s: %s", notice->kind ? "warning" : "note", pair->name, notice->text);
 }
 
 /* A run's notices recur in each of its intervals, and are said once. */

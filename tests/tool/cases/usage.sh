@@ -6,7 +6,7 @@
 gives_help() {
 	local command
 
-	for command in run show add del reset; do
+	for command in run show list add del reset; do
 		contains help "$(pairlat --help)" "  $command "
 		equal "$command --help" "$(pairlat $command --help)" "$(pairlat help $command)"
 		equal 'what is over 80 columns' \
@@ -33,7 +33,7 @@ refuses_misuse() {
 	exits 2 'what to time' pairlat add ' '
 	exits 2 'must follow --' pairlat run syscall=read --
 	exits 2 "'ls' is not WORD=VALUE" pairlat run syscall=read ls
-	exits 2 'from a file' pairlat run @words
+	exits 2 'cannot read words from words' pairlat run @words
 	exits 2 owner= pairlat run syscall=read owner=1
 	exits 2 'one pair' pairlat del
 	exits 2 'one pair' pairlat reset a b
@@ -74,9 +74,9 @@ check "only a task's own pairs are narrowed to the command" narrows_own_pairs
 points_at_fault() {
 	# add syscall=read owner=9 enter=a by=comm,cmom owner=9
 	equal 'the caret' "$(probe point 41 4 syscall=read enter=a by=comm,cmom 2>&1)" \
-		$'  enter=a by=comm,cmom\n                  ^~~~'
+		$'pairlat: refused\n  enter=a by=comm,cmom\n                  ^~~~'
 	equal 'the caret' "$(probe point 18 1 $'enter=\e' by=x,y 2>&1)" \
-		$'  enter=\\x1b by=x,y\n                   ^'
+		$'pairlat: refused\n  enter=\\x1b by=x,y\n                   ^'
 	probe point 9999 9999 syscall=read
 }
 check "a refusal's caret skips the words that the tool added" points_at_fault
