@@ -2,7 +2,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <pairlat/data.h>
+
 #include "kernel.h"
+#include "names/lower.h"
 #include "session.h"
 #include "text.h"
 
@@ -20,9 +23,25 @@ static int read_own(const struct session *session, struct result *result)
 	return status;
 }
 
+/* Spelt as the module spells a definition. */
 static char *as_text(const char *bytes)
 {
-	return text_from_bytes(bytes, strlen(bytes));
+	char *text = copy("");
+
+	for (; *bytes; bytes++)
+		extend(&text, *bytes >= ' ' && *bytes <= '~' ? "%c" : "%%%02X",
+		       (unsigned char)*bytes);
+	return text;
+}
+
+static char *name_of(const struct word *word)
+{
+	char *bytes = copy(word_value(word, "name")), *name;
+	long length = pl_unescape(bytes, bytes, (long)strlen(bytes));
+
+	name = text_from_bytes(bytes, length < 0 ? 0 : length);
+	free(bytes);
+	return name;
 }
 
 /* What the module was sent differs between runs and kernels, and would keep results apart. */
@@ -37,7 +56,7 @@ static void restore_typed(struct pair *pair, const struct words *words, size_t f
 	if (!name)
 		extend(&pair->definition, " name=%s", pair->name);
 	else if (name->alias)
-		replace(&pair->name, as_text(word_value(name, "name")));
+		replace(&pair->name, name_of(name));
 	if (pid && pid->added)
 		pair->scope = SCOPE_COMMAND;
 }
@@ -64,6 +83,8 @@ int session_begin(struct session *session, struct words *words, pid_t command)
 	size_t nr = 0;
 
 	*session = (struct session){ .owner_fd = -1 };
+	if (!status)
+		status = words_lower(words, NULL, NULL);
 	if (!status)
 		status = kernel_open_owner(&session->owner_fd, &session->owner);
 	if (status)

@@ -27,7 +27,11 @@ unsigned int word_flags(const struct word *word)
 
 void word_edit(struct word *word, size_t offset, size_t length, char *with)
 {
-	*APPEND(word->edits, word->nr_edits) = (struct edit){ offset, length, with };
+	struct edit *edit = APPEND(word->edits, word->nr_edits);
+
+	for (; edit > word->edits && edit[-1].offset > offset; edit--)
+		*edit = edit[-1];
+	*edit = (struct edit){ offset, length, with };
 }
 
 static void drop_edits(struct word *word)

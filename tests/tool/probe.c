@@ -7,10 +7,12 @@
  *	probe refusal DATA PID		that writer's last refusal
  *	probe claim PID WORDS...	the command that "run" sends, with owner 9
  *	probe point OFFSET LENGTH WORDS...	the caret for a refusal of that command
+ *	probe lower TRACEFS BTF WORDS...	the command that "add" sends, given these directories
  */
 #include <string.h>
 
 #include "input/data.h"
+#include "names/lower.h"
 #include "output/output.h"
 #include "words.h"
 
@@ -74,6 +76,20 @@ static int show_words(int argc, char **argv, bool point)
 	return status;
 }
 
+static int show_lowered(int argc, char **argv)
+{
+	struct words words = {};
+	int status = words_parse(&words, argv + 2, argc - 2) ?:
+		     words_lower(&words, argv[0], argv[1]);
+	char *command = words_command(&words, "add");
+
+	if (!status)
+		fputs(command, stdout);
+	free(command);
+	words_free(&words);
+	return status;
+}
+
 int main(int argc, char **argv)
 {
 	const char *mode = argc > 2 ? argv[1] : "";
@@ -84,5 +100,7 @@ int main(int argc, char **argv)
 		return show_refusal(argv[2], number(argv[3]));
 	if ((!strcmp(mode, "claim") || !strcmp(mode, "point")) && argc > 3)
 		return show_words(argc - 2, argv + 2, mode[0] == 'p');
+	if (!strcmp(mode, "lower") && argc > 4)
+		return show_lowered(argc - 2, argv + 2);
 	return misuse("see the top of probe.c");
 }

@@ -1,13 +1,199 @@
 // SPDX-License-Identifier: GPL-2.0
+/* list: what there is to time. It asks tracefs and BTF, and so needs no module. */
+#include <fnmatch.h>
+#include <string.h>
+
+#include "choices.h"
 #include "command/command.h"
+#include "names/value.h"
+#include "output/grid.h"
 #include "recipe.h"
+
+#define CALL_PREFIX	"sys_enter_"
+#define TITLE_WIDTH	16
+
+struct listing {
+	struct events events;
+	struct types types;
+	const char *glob;	/* NULL for everything */
+	size_t nr_shown;
+};
+
+/* Takes @text. */
+static void print_item(const char *title, char *text)
+{
+	printf("  %-*s ", TITLE_WIDTH - 3, title);
+	wrap(stdout, TITLE_WIDTH, TITLE_WIDTH, text ?: "(none)");
+	free(text);
+}
+
+static char *spell_fields(struct listing *listing, struct event *event)
+{
+	char *text = NULL;
+
+	events_describe(&listing->events, event);
+	for (size_t i = 0; i < event->nr_fields; i++)
+		extend(&text, "%s%s", i ? ", " : "", event->fields[i].name);
+	return text;
+}
+
+static char *spell_arguments(struct listing *listing, const struct event *event)
+{
+	struct prototype prototype;
+	char *text = NULL;
+
+	if (!types_find_tracepoint(&listing->types, event->system, event->name, &prototype))
+		return copy("(unknown: no BTF)");
+	for (unsigned int i = 0; i < prototype.nr; i++) {
+		char *type = type_spell(param_type(&prototype, i));
+
+		extend(&text, "%s%s%s%s%s", i == TRACEPOINT_ARGS ? "; out of reach: " : "",
+		       i && i != TRACEPOINT_ARGS ? ", " : "", type,
+		       type[strlen(type) - 1] == '*' ? "" : " ", param_name(&prototype, i));
+		free(type);
+	}
+	return text;
+}
+
+/* The exit's list is given only where it differs. */
+static void print_sides(const char *title, char *at_enter, char *at_exit)
+{
+	bool same = !strcmp(at_enter ?: "", at_exit ?: "");
+
+	print_item(title, at_enter);
+	if (same)
+		free(at_exit);
+	else
+		print_item("  at exit", at_exit);
+}
+
+static void begin_entry(struct listing *listing)
+{
+	if (listing->nr_shown++)
+		putchar('\n');
+}
+
+static bool is_wanted(const struct listing *listing, const struct event *event)
+{
+	return !listing->glob || event_matches(event, listing->glob) ||
+	       !fnmatch(listing->glob, event->system, 0);
+}
+
+static void list_pairs(struct listing *listing)
+{
+	for (size_t i = 0; i < listing->events.nr; i++) {
+		struct event *enter = &listing->events.list[i];
+		struct event *leave = events_partner(&listing->events, enter);
+		char *words;
+
+		if (!leave || (!is_wanted(listing, enter) && !is_wanted(listing, leave)))
+			continue;
+		begin_entry(listing);
+		words = format("enter=%s:%s exit=%s", enter->system, enter->name, leave->name);
+		wrap(stdout, 0, 4, words);
+		free(words);
+		print_sides("fields", spell_fields(listing, enter), spell_fields(listing, leave));
+		print_sides("arguments", spell_arguments(listing, enter),
+			    spell_arguments(listing, leave));
+	}
+}
+
+/* An event that is asked for by its name may be meant for a pair of the user's own making. */
+static void list_lone_events(struct listing *listing)
+{
+	for (size_t i = 0; i < listing->events.nr; i++) {
+		struct event *event = &listing->events.list[i];
+
+		if (!event_is_source(event) || !event_matches(event, listing->glob))
+			continue;
+		begin_entry(listing);
+		printf("%s:%s has no partner that its name implies\n", event->system, event->name);
+		print_item("fields", spell_fields(listing, event));
+		print_item("arguments", spell_arguments(listing, event));
+	}
+}
+
+static void list_calls(struct listing *listing)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < listing->events.nr; i++) {
+		struct event *event = &listing->events.list[i];
+		const char *name;
+		char *fields, *line;
+
+		if (strcmp(event->system, "syscalls") != 0 ||
+		    strncmp(event->name, CALL_PREFIX, strlen(CALL_PREFIX)) != 0)
+			continue;
+		name = event->name + strlen(CALL_PREFIX);
+		if (!is_wanted(listing, event) && fnmatch(listing->glob, name, 0))
+			continue;
+		if (!nr++)
+			begin_entry(listing);
+		if (!listing->glob)
+			continue;
+		fields = spell_fields(listing, event);
+		line = format("syscall=%s (%s)", name, fields ?: "");
+		wrap(stdout, 0, 4, line);
+		free(line);
+		free(fields);
+	}
+	if (nr && !listing->glob)
+		printf("syscall=NAME: %zu system calls; 'pairlat list syscalls' names them\n", nr);
+}
+
+static void list_recipes(struct listing *listing)
+{
+	size_t nr = 0;
+
+	for (const struct recipe *recipe = recipes; recipe->name; recipe++) {
+		if (listing->glob && fnmatch(listing->glob, recipe->name, 0))
+			continue;
+		if (!nr++) {
+			begin_entry(listing);
+			puts("Recipes; 'pairlat list NAME' prints one:");
+		}
+		print_item(recipe->name, recipe_summary(recipe));
+	}
+}
+
+static int refuse_glob(const struct listing *listing)
+{
+	struct choices choices = { .wanted = listing->glob };
+
+	say("no pair, system call or recipe matches '%s'", listing->glob);
+	for (const struct recipe *recipe = recipes; recipe->name; recipe++)
+		choices_offer(&choices, NULL, recipe->name);
+	for (size_t i = 0; !strpbrk(listing->glob, "*?[") && i < listing->events.nr; i++)
+		choices_offer(&choices, NULL, listing->events.list[i].name);
+	choices_say(&choices, "A module's tracepoints exist only while it is loaded.");
+	return EXIT_MISUSE;
+}
 
 int command_list(const struct options *options)
 {
-	const struct recipe *recipe = options->nr_args == 1 ? recipe_find(options->args[0]) : NULL;
+	struct listing listing = { .glob = options->nr_args ? options->args[0] : NULL };
+	const struct recipe *recipe = listing.glob ? recipe_find(listing.glob) : NULL;
+	const char *fault;
+	int status = 0;
 
-	if (!recipe)
-		return misuse("list takes the name of a recipe");
-	fputs(recipe->text, stdout);
-	return 0;
+	if (options->nr_args > 1)
+		return misuse("list takes one glob or recipe; quote a glob for the shell");
+	if (recipe) {
+		fputs(recipe->text, stdout);
+		return 0;
+	}
+	fault = events_load(&listing.events);
+	list_pairs(&listing);
+	if (!listing.nr_shown && listing.glob && !strpbrk(listing.glob, "*?["))
+		list_lone_events(&listing);
+	list_calls(&listing);
+	list_recipes(&listing);
+	if (fault)
+		status = fail("%s", fault);
+	else if (!listing.nr_shown && listing.glob)
+		status = refuse_glob(&listing);
+	types_free(&listing.types);
+	events_free(&listing.events);
+	return status;
 }

@@ -2,6 +2,7 @@
 /* add, del and reset: the pairs that outlast the tool. */
 #include "command/command.h"
 #include "kernel.h"
+#include "names/lower.h"
 #include "output/output.h"
 
 /* The module derives names and expands globs, so say what came of the words. */
@@ -36,6 +37,8 @@ int command_add(const struct options *options)
 
 	if (!status)
 		status = kernel_connect(true);
+	if (!status)
+		status = words_lower(&words, NULL, NULL);
 	if (!status)
 		status = add_and_tell(&words);
 	words_free(&words);

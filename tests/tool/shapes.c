@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A stand-in for a kernel, compiled only for its BTF. The comments give the offsets. */
+struct hidden;
+
+typedef unsigned int dev_t;
+typedef unsigned char u8;
+
+enum colour { RED, GREEN, BLUE = 3, FAR = 4096 };
+enum result { BAD = -1, GOOD };
+
+struct inner {
+	short level;			/* 0 */
+	const char *name;		/* 8 */
+};
+
+struct thing {
+	int status;			/* 0 */
+	dev_t dev;			/* 4 */
+	struct inner inner;		/* 8 */
+	struct thing *next;		/* 24 */
+	union {
+		long whole;		/* 32 */
+		struct {
+			u8 low, high;	/* 32, 33 */
+		};
+	};
+	char label[8];			/* 40 */
+	unsigned short grid[6];		/* 48 */
+	unsigned int a:3, b:7;		/* 60 */
+	enum colour colour;		/* 64 */
+	enum result result;		/* 68 */
+	void (*call)(void);		/* 72 */
+	struct hidden *hidden;		/* 80 */
+	void *opaque;			/* 88 */
+	struct inner *many;		/* 96 */
+};
+
+struct halves {
+	int low, high;
+};
+
+#define TRACEPOINT(name, ...)					\
+	int __traceiter_##name(void *data, ##__VA_ARGS__)	\
+	{							\
+		return 0;					\
+	}
+
+TRACEPOINT(a_enter, struct thing *thing, int count, const char *text, struct halves halves)
+TRACEPOINT(a_exit, long size, struct thing *thing)
+TRACEPOINT(b_enter, struct thing *thing, long x, int count, int d, int e, int sixth)
+TRACEPOINT(b_exit, long size, struct thing *thing)
+TRACEPOINT(bare, struct inner wide, int after)

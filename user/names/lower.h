@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns the C names in words into the module's arguments and fetches. */
+#ifndef PAIRLAT_NAMES_LOWER_H
+#define PAIRLAT_NAMES_LOWER_H
+
+#include "words.h"
+
+/* Reads tracefs and BTF only if a word needs them: from these paths, or if NULL the kernel's. */
+int words_lower(struct words *words, const char *tracefs, const char *btf);
+
+#endif /* PAIRLAT_NAMES_LOWER_H */
