@@ -47,4 +47,12 @@ static inline unsigned int pl_cycles_khz(void)
 }
 #endif
 
+#ifdef CONFIG_X86_64
+/* An exec leaves with the number that execve() has for the new program. */
+#define pl_exit_is_exec(nr) \
+	(in_ia32_syscall() ? (nr) == 11 : (nr) == __NR_execve || (nr) == (__X32_SYSCALL_BIT | 520))
+#else
+#define pl_exit_is_exec(nr)	((nr) == -1 || ((nr) == __NR_execve && !in_compat_syscall()))
+#endif
+
 #endif /* PAIRLAT_COMPAT_H */

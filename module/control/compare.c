@@ -5,17 +5,26 @@
 #include <linux/kdev_t.h>
 
 #include "control/compare.h"
+#include "source/source.h"
 
 /* Above the highest errno that has a name. */
 #define ERRNO_END	600
 
-/* Parses @text as a value, if it is one, and leaves @error as it found it if not. */
-static bool try_value(struct pl_token text, struct pl_value *value, struct pl_error *error)
+/* A test that waits for the exit reads both its values there. */
+static int bind_operand(struct pl_place place, const struct pl_value *value, bool waits,
+			struct pl_test *test, struct pl_error *error)
 {
-	if (!pl_parse_value(text, value, error))
-		return true;
-	error->remedy[0] = '\0';
-	return false;
+	int err = pl_bind_value(place, value, &test->right, error);
+
+	if (err || !waits || pl_bind_side(place.pair, value) == PL_EXIT)
+		return err;
+	/* A call's arguments are the same at both ends. */
+	if (test->right.base == PL_BASE_ARG && place.pair->source->retval)
+		return 0;
+	pl_remedy(error, "Compare with exit.%.*s, or put both values in by=.",
+		  PL_QUOTE(value->text));
+	return pl_fail(error, -EINVAL, value->text,
+		       "a test cannot mix a value of the enter with one of the exit");
 }
 
 static bool parse_errno(struct pl_token text, u64 *number)
@@ -99,7 +108,7 @@ static int bind_integer(const struct pl_condition *condition, struct pl_test *te
 	return 0;
 }
 
-static int bind_number(struct pl_place place, const struct pl_condition *condition,
+static int bind_number(struct pl_place place, const struct pl_condition *condition, bool waits,
 		       struct pl_test *test, struct pl_error *error)
 {
 	struct pl_token text = condition->operand, digits = text;
@@ -122,14 +131,14 @@ static int bind_number(struct pl_place place, const struct pl_condition *conditi
 
 	test->constant = false;
 	err = pl_parse_value(text, &value, error) ?:
-	      pl_bind_value(place, &value, &test->right, error);
+	      bind_operand(place, &value, waits, test, error);
 	if (!err && test->right.format.type == PL_TYPE_STRING)
 		return pl_fail(error, -EINVAL, text, "cannot compare a number with a string");
 	return err;
 }
 
 /* A bare word is a constant unless it names a string; "quotes" make sure of it. */
-static int bind_string(struct pl_place place, const struct pl_condition *condition,
+static int bind_string(struct pl_place place, const struct pl_condition *condition, bool waits,
 		       struct pl_test *test, struct pl_error *error)
 {
 	struct pl_token text = condition->operand;
@@ -140,22 +149,27 @@ static int bind_string(struct pl_place place, const struct pl_condition *conditi
 		return pl_fail(error, -EINVAL, condition->sign, "a string takes only ==, != and ~");
 	if (text.len >= 2 && text.text[0] == '"' && text.text[text.len - 1] == '"') {
 		text = (struct pl_token){ text.text + 1, text.len - 2 };
-	} else if (try_value(text, &value, error)) {
-		bool certain = value.scope || value.depth || value.format.type;
+	} else if (!pl_parse_value(text, &value, error)) {
+		bool certain = value.scope || value.at_exit || value.depth || value.format.type;
 
-		err = pl_bind_value(place, &value, &test->right, error);
+		err = bind_operand(place, &value, waits, test, error);
 		if (!err && test->right.format.type == PL_TYPE_STRING)
 			return 0;
+		if (err && (certain || err != -ENOENT))
+			return err;
 		if (certain)
-			return err ?: pl_fail(error, -EINVAL, text,
-					      "cannot compare a string with a number");
-		error->remedy[0] = '\0';
+			return pl_fail(error, -EINVAL, text,
+				       "cannot compare a string with a number");
 	}
+	/* It is no value, and that is no fault. */
+	error->at = (struct pl_token){};
+	error->remedy[0] = '\0';
 	test->constant = true;
 	return pl_token_decode(text, test->string, sizeof(test->string), error);
 }
 
-int pl_compare_bind(struct pl_place place, const struct pl_condition *condition,
+/* @waits is for an if= that cannot be decided before the exit. */
+int pl_compare_bind(struct pl_place place, const struct pl_condition *condition, bool waits,
 		    struct pl_test *test, struct pl_error *error)
 {
 	int err = pl_bind_value(place, &condition->left, &test->left, error);
@@ -164,6 +178,6 @@ int pl_compare_bind(struct pl_place place, const struct pl_condition *condition,
 		return err;
 	test->relation = condition->relation;
 	if (test->left.format.type == PL_TYPE_STRING)
-		return bind_string(place, condition, test, error);
-	return bind_number(place, condition, test, error);
+		return bind_string(place, condition, waits, test, error);
+	return bind_number(place, condition, waits, test, error);
 }

@@ -4,7 +4,7 @@
 
 #include "control/bind.h"
 
-int pl_compare_bind(struct pl_place place, const struct pl_condition *condition,
+int pl_compare_bind(struct pl_place place, const struct pl_condition *condition, bool waits,
 		    struct pl_test *test, struct pl_error *error);
 
 #endif /* PAIRLAT_CONTROL_COMPARE_H */

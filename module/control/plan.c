@@ -137,7 +137,7 @@ static int plan_test(struct pl_place place, struct pl_tests *tests, unsigned int
 	if (!tests->list)
 		return -ENOMEM;
 	test = &tests->list[tests->nr++];
-	err = pl_compare_bind(place, condition, test, error);
+	err = pl_compare_bind(place, condition, tests == &plan_at(place)->verdict, test, error);
 	note_use(place, &test->left);
 	if (!test->constant)
 		note_use(place, &test->right);
@@ -197,6 +197,7 @@ int pl_plan_make(struct pl_pair *pair, const struct pl_def *def, struct pl_error
 		.max_rows = def->max_rows,
 		.enter_words = total_words(&plans[PL_ENTER].by),
 		.exit_words = total_words(&plans[PL_EXIT].by),
+		.sifted = plans[PL_EXIT].verdict.nr,
 	};
 	return err;
 }

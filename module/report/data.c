@@ -104,7 +104,8 @@ static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, 
 		cond_resched();
 	}
 	write_open(out, snapshot);
-	pl_write_remarks(out, snapshot, write_remark);
+	pl_write_notes(out, pair, write_remark);
+	pl_write_warnings(out, snapshot, write_remark);
 }
 
 static void write_module(struct pl_text *out)

@@ -81,6 +81,8 @@ static void write_remark(struct pl_text *out, const struct pl_pair *pair, const 
 static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, void *arg)
 {
 	pl_report_heading(out, snapshot->pair);
+	/* Notes can be long. Up here, they leave the table on the screen. */
+	pl_write_notes(out, snapshot->pair, write_remark);
 	pl_text_add(out, "\n", 1);
 	if (snapshot->nr_rows)
 		write_table(out, snapshot);
@@ -88,7 +90,7 @@ static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, 
 		pl_text_printf(out, "No samples yet.\n");
 	pl_text_add(out, "\n", 1);
 	write_ledger(out, snapshot->ledger.count);
-	pl_write_remarks(out, snapshot, write_remark);
+	pl_write_warnings(out, snapshot, write_remark);
 }
 
 int pl_report_stats(struct pl_text *out)

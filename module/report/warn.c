@@ -139,19 +139,26 @@ static const struct {
 	{ "clock", check_clock },
 };
 
-/* Passes @write each of the pair's notes, and then each warning. */
-void pl_write_remarks(struct pl_text *out, const struct pl_snapshot *snapshot,
-		      pl_remark_writer *write)
+void pl_write_notes(struct pl_text *out, const struct pl_pair *pair, pl_remark_writer *write)
 {
-	struct pl_token notes = pl_token(pl_text_string(&snapshot->pair->notes)), note;
+	struct pl_token notes = pl_token(pl_text_string(&pair->notes)), note;
 	struct pl_text text = {};
-	size_t i;
 
 	while (pl_token_split(&notes, '\n', &note)) {
 		pl_text_add(&text, note.text, note.len);
-		write(out, snapshot->pair, NULL, pl_text_string(&text));
+		write(out, pair, NULL, pl_text_string(&text));
 		pl_text_cut(&text, 0);
 	}
+	out->failed |= text.failed;
+	pl_text_free(&text);
+}
+
+void pl_write_warnings(struct pl_text *out, const struct pl_snapshot *snapshot,
+		       pl_remark_writer *write)
+{
+	struct pl_text text = {};
+	size_t i;
+
 	for (i = 0; i < ARRAY_SIZE(checks); i++) {
 		checks[i].check(&text, snapshot, snapshot->ledger.count);
 		if (text.len)

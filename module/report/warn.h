@@ -8,7 +8,8 @@
 typedef void pl_remark_writer(struct pl_text *out, const struct pl_pair *pair, const char *kind,
 			      const char *text);
 
-void pl_write_remarks(struct pl_text *out, const struct pl_snapshot *snapshot,
-		      pl_remark_writer *write);
+void pl_write_notes(struct pl_text *out, const struct pl_pair *pair, pl_remark_writer *write);
+void pl_write_warnings(struct pl_text *out, const struct pl_snapshot *snapshot,
+		       pl_remark_writer *write);
 
 #endif /* PAIRLAT_REPORT_WARN_H */

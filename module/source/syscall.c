@@ -26,9 +26,6 @@ struct call {
 static struct hlist_head calls[NR_syscalls] __read_mostly;
 static unsigned int users;
 
-/* These can return under another number, or none. */
-static const unsigned int shape_shifters[] = { __NR_execve, __NR_execveat, __NR_rt_sigreturn };
-
 #define for_each_call(call, head) \
 	hlist_for_each_entry_rcu(call, head, node, rcu_read_lock_sched_held())
 
@@ -94,20 +91,27 @@ static noinline void exit_calls(const struct hlist_head *head, struct pt_regs *r
 	preempt_enable_notrace();
 }
 
-/* The number at this exit may not be the one that the task entered with: see what is open. */
-static noinline void exit_in_disguise(struct pt_regs *regs, long ret)
+static void exit_if_open(unsigned int nr, struct pt_regs *regs, long ret)
 {
 	unsigned long args[PL_MAX_ARGS];
 	const struct call *call;
 	struct pl_hit hit = {};
-	size_t i;
 
+	for_each_call(call, &calls[nr]) {
+		prepare_hit(&hit, args, &call->op->plans[PL_EXIT], regs, ret);
+		pl_span_exit_if_open(call->op, &hit);
+	}
+}
+
+/* An exec that succeeds and a sigreturn both lose the number that they entered with. */
+static noinline void exit_in_disguise(int nr, struct pt_regs *regs, long ret)
+{
 	preempt_disable_notrace();
-	for (i = 0; i < ARRAY_SIZE(shape_shifters); i++) {
-		for_each_call(call, &calls[shape_shifters[i]]) {
-			prepare_hit(&hit, args, &call->op->plans[PL_EXIT], regs, ret);
-			pl_span_exit_if_open(call->op, &hit);
-		}
+	if (nr == -1 && !in_compat_syscall())
+		exit_if_open(__NR_rt_sigreturn, regs, ret);
+	if (!ret && pl_exit_is_exec(nr)) {
+		exit_if_open(__NR_execve, regs, ret);
+		exit_if_open(__NR_execveat, regs, ret);
 	}
 	preempt_enable_notrace();
 }
@@ -129,7 +133,7 @@ static void on_exit(void *data, struct pt_regs *regs, long ret)
 	unsigned int nr = syscall_get_nr(current, regs);
 
 	if (unlikely(nr >= NR_syscalls || (nr == __NR_execve && !ret) || in_compat_syscall())) {
-		exit_in_disguise(regs, ret);
+		exit_in_disguise((int)nr, regs, ret);
 		return;
 	}
 	nr = array_index_nospec(nr, NR_syscalls);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "span/books.h"
 
+#define SIFTED_STEMS_PER_ROW	32
+
 /*
  * Probes follow @older with preemption off. Everyone else holds the pairs'
  * lock, which this layer does not know.
@@ -33,18 +35,19 @@ u32 pl_books_carry(const struct pl_books *books, u32 stem)
 static struct pl_stems *stems_create(const struct pl_shape *shape, struct pl_stems *older,
 				     size_t *account)
 {
+	u32 size = shape->max_rows * (shape->sifted ? SIFTED_STEMS_PER_ROW : 1);
 	struct pl_stems *stems = kzalloc(sizeof(*stems), GFP_KERNEL);
 
 	if (!stems)
 		return NULL;
-	stems->dict = pl_dict_create(shape->max_rows, 1 + shape->enter_words, account);
+	stems->dict = pl_dict_create(size, 1 + shape->enter_words, account);
 	if (!stems->dict) {
 		kfree(stems);
 		return NULL;
 	}
 	/* Start again from 0 rather than reach PL_NO_ID. */
-	if (older && older->first < PL_NO_ID - 2 * shape->max_rows)
-		stems->first = older->first + shape->max_rows;
+	if (older && older->first < PL_NO_ID - 2 * size)
+		stems->first = older->first + size;
 	RCU_INIT_POINTER(stems->older, older);
 	return stems;
 }
@@ -76,7 +79,7 @@ struct pl_books *pl_books_create(const struct pl_shape *shape, const struct pl_b
 	if (!books->ledger ||
 	    pl_aggregates_init(&books->aggregates, books->other + 1, &books->memory))
 		goto destroy;
-	if (shape->exit_words) {
+	if (shape->exit_words || (stems && shape->sifted)) {
 		books->rows = pl_dict_create(shape->max_rows, 1 + shape->exit_words,
 					     &books->memory);
 		if (!books->rows)

@@ -20,6 +20,8 @@
 #include "span/keyed.h"
 
 #define WAYS		16
+/* A small table fills unevenly. */
+#define SPARE_BUCKETS	7
 /* Each retry means that someone else got on with this very entry. */
 #define TRIES		8
 #define HIGH_BITS	0x8080808080808080ULL
@@ -361,7 +363,7 @@ struct pl_keyed *pl_keyed_create(u32 max_open, u32 key_words, enum pl_again agai
 
 	if (!table)
 		return NULL;
-	table->nr_buckets = DIV_ROUND_UP(max_open, WAYS * 3 / 4);
+	table->nr_buckets = DIV_ROUND_UP(max_open, WAYS * 3 / 4) + SPARE_BUCKETS;
 	table->entry_size = L1_CACHE_ALIGN(sizeof(struct entry) + sizeof(u64) * key_words);
 	table->key_words = key_words;
 	table->again = again;

@@ -11,7 +11,9 @@ void pl_slot_close_gap(struct pl_slot *slot, struct pl_span *span)
 	u32 words = span->info.words;
 	u64 *above = (u64 *)span + words;
 
-	WRITE_ONCE(slot->shuffles, slot->shuffles + 1);
+	WRITE_ONCE(slot->gap, (u64 *)span - slot->words);
+	/* @gap first: pairs with the second acquire of @shuffles in pl_slot_read(). */
+	smp_store_release(&slot->shuffles, slot->shuffles + 1);
 	/* With the barrier in pl_slot_shrink(), brackets the move for pl_slot_read(). */
 	smp_wmb();
 	pl_key_copy((u64 *)span, above, slot->words + slot->used - above);
@@ -48,7 +50,7 @@ struct pl_span *pl_slot_victim(struct pl_slot *slot)
 }
 
 /* How much of @copy, which holds @used words, is whole spans that @slot still has. */
-static u32 still_open(struct pl_slot *slot, u64 *copy, u32 used)
+static u32 still_open(struct pl_slot *slot, u64 *copy, u32 used, bool moved)
 {
 	u32 at = 0;
 
@@ -58,8 +60,11 @@ static u32 still_open(struct pl_slot *slot, u64 *copy, u32 used)
 		union pl_span_info info = { .all = READ_ONCE(now->info.all) };
 
 		if (then->tag != READ_ONCE(now->tag) || then->start != READ_ONCE(now->start) ||
-		    then->info.stem != info.stem || then->info.words < PL_SPAN_WORDS ||
-		    at + then->info.words > used)
+		    then->info.stem != info.stem || then->info.words != info.words ||
+		    then->info.words < PL_SPAN_WORDS || at + then->info.words > used)
+			break;
+		/* Otherwise the words after the header may change in place, to no harm. */
+		if (moved && !pl_key_equal(now->key, then->key, then->info.words - PL_SPAN_WORDS))
 			break;
 		at += then->info.words;
 	}
@@ -75,28 +80,31 @@ static u32 still_open(struct pl_slot *slot, u64 *copy, u32 used)
  * however busy the owner is with newer spans, the older ones read the same
  * twice, and the owner's common moves need no sequence count.
  *
- * Return: the words copied. Spans that came or went meanwhile are left out.
+ * Return: the words copied. Spans that came or went meanwhile are left out, and
+ * if the owner never holds still, so are those that it is moving.
  */
 u32 pl_slot_read(struct pl_slot *slot, u64 *copy)
 {
-	unsigned int tries;
-	u32 shuffles, used;
+	unsigned int tries = READ_TRIES;
+	u32 shuffles, again, used;
 
-	for (tries = 0; tries < READ_TRIES; tries++) {
+	do {
 		/* Before the words: see pl_slot_close_gap(). */
 		shuffles = smp_load_acquire(&slot->shuffles);
 		/* Pairs with pl_slot_grow(). */
 		used = smp_load_acquire(&slot->used);
 		pl_key_copy(copy, slot->words, used);
-		/* The words before @used again: see pl_slot_shrink(). */
+		/* The words before @shuffles and @used again: see pl_slot_shrink(). */
 		smp_rmb();
+		/* An owner that is held up in mid-move leaves a span torn alike for both reads. */
+		again = smp_load_acquire(&slot->shuffles);
+		if (again & 1)
+			used = min_t(u32, used, READ_ONCE(slot->gap));
 		/* Pairs with pl_slot_grow(), for a span that took another's place. */
-		used = still_open(slot, copy, min_t(u32, used, smp_load_acquire(&slot->used)));
+		used = min_t(u32, used, smp_load_acquire(&slot->used));
+		used = still_open(slot, copy, used, again != shuffles);
 		/* The words before @shuffles again. */
 		smp_rmb();
-		if (!(shuffles & 1) && shuffles == READ_ONCE(slot->shuffles))
-			return used;
-		cpu_relax();
-	}
-	return 0;
+	} while ((shuffles & 1 || shuffles != READ_ONCE(slot->shuffles)) && --tries);
+	return used;
 }

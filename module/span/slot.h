@@ -61,7 +61,9 @@ struct pl_area;
 struct pl_slot {
 	struct task_struct *task;	/* NULL while free, and for an interrupt level */
 	struct pl_area *area;
-	u32 used, size;			/* in words */
+	u32 used;			/* in words, as are the next two */
+	u16 size;
+	u16 gap;			/* where the last shuffle began */
 	u32 shuffles;			/* odd while spans are moving down */
 	u32 swept;			/* pl_meter_removals when dead spans last went */
 	u64 words[];

@@ -108,7 +108,8 @@ static struct listing *directory_add(struct task_struct *task)
 /* Makes @slot the current task's. */
 static struct pl_slot *slot_adopt(struct listing *listing, struct pl_slot *slot)
 {
-	WRITE_ONCE(slot->task, current);
+	/* After the last owner's spans have gone: pairs with walk_slot(). */
+	smp_store_release(&slot->task, current);
 	listing->slot = slot;
 	*pl_tasks_place(current) = slot;
 	return slot;
@@ -225,8 +226,12 @@ static void walk_slot(const struct walk *walk, struct pl_slot *slot, unsigned in
 	if (!READ_ONCE(slot->used))
 		return;
 	raw_spin_lock_irqsave(&release_lock, flags);
+	/* The task before its spans: pairs with the release in slot_adopt(). */
+	task = smp_load_acquire(&slot->task);
 	used = pl_slot_read(slot, walk->copy);
-	task = READ_ONCE(slot->task);
+	/* It may have moved, and left the slot to another. */
+	if (task != READ_ONCE(slot->task))
+		used = 0;
 	if (task) {
 		holder.tid = READ_ONCE(task->pid);
 		holder.exited = READ_ONCE(task->exit_state);
