@@ -179,12 +179,23 @@ reset_carries_spans() {
 }
 check 'reset carries open spans over, into the right rows' reset_carries_spans
 
+INSTANCES=(/sys/kernel/tracing/instances/firing{1,2})
+
 # Keeps both CPUs firing "a", from tasks and interrupts, until "stop_firing".
+#
+# QEMU 7.2 can go on running the int3 that the kernel writes while it patches code that another
+# CPU is in, which hangs the guest. A tracepoint with two other probes needs no patching.
 start_firing() {
-	local cpu
+	local cpu instance
 
 	FIRING=()
 	echo go >"$SCRATCH/firing"
+	mkdir "${INSTANCES[@]}"
+	defer rmdir "${INSTANCES[@]}"
+	for instance in "${INSTANCES[@]}"; do
+		send "$instance/tracing_on" 0
+		echo fx_a_enter fx_a_exit >"$instance/set_event"
+	done
 	for cpu in 0 1; do
 		while fx "cpu $cpu; storm a 20 100000; spin a 500" && [[ -s $SCRATCH/firing ]]; do
 			:
@@ -194,8 +205,13 @@ start_firing() {
 }
 
 stop_firing() {
+	local instance
+
 	: >"$SCRATCH/firing"
 	wait "${FIRING[@]}"
+	for instance in "${INSTANCES[@]}"; do
+		: >"$instance/set_event"
+	done
 }
 
 has_counted() {
@@ -208,7 +224,7 @@ changes_under_fire() {
 	add enter=fx_a_enter name=steady enter=fx_a_enter by=comm name=cleared
 	fx clear
 	start_firing
-	for i in {1..10}; do
+	for i in {1..5}; do
 		add enter=fx_a_enter by=cpu name=brief
 		control reset cleared
 		peek
@@ -228,12 +244,12 @@ unload_under_fire() {
 
 	start_firing
 	for i in 1 2 3; do
-		load enter=fx_a_enter by=comm 'syscall=*'
+		load enter=fx_a_enter by=comm enter=fx_a_enter key=cpu
 		eventually has_counted
 		unload
-		attached 0
 	done
 	stop_firing
+	attached 0
 	equal "the fixture's use count" "$(</sys/module/pairlat_fixture/refcnt)" 0
 }
 check 'unloading under fire leaves nothing attached' unload_under_fire

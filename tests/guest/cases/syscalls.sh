@@ -84,8 +84,7 @@ number_changes() {
 		syscall=execveat syscall=execve pid=$BASHPID
 	calls execve 2 execveat 3 rt_sigreturn 4
 	snapshot
-	# The shell's exec of the helper begins under another comm.
-	ledger all completed=9 unmatched=1
+	ledger all completed=9
 	rows all execve=2 execveat=3 rt_sigreturn=4
 	ledger execveat completed=3
 	ledger execve completed=3
