@@ -107,7 +107,7 @@ static void exit_if_open(unsigned int nr, struct pt_regs *regs, long ret)
 static noinline void exit_in_disguise(int nr, struct pt_regs *regs, long ret)
 {
 	preempt_disable_notrace();
-	if (nr == -1 && !in_compat_syscall())
+	if (nr == -1)
 		exit_if_open(__NR_rt_sigreturn, regs, ret);
 	if (!ret && pl_exit_is_exec(nr)) {
 		exit_if_open(__NR_execve, regs, ret);
