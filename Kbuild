@@ -2,17 +2,39 @@
 obj-m := pairlat.o
 
 pairlat-y := $(addprefix module/, main.o hook.o memory.o pair.o reset.o text.o walk.o)
-pairlat-y += $(addprefix module/control/, audience.o bind.o command.o compare.o error.o \
-	owner.o params.o parse.o plan.o refusal.o token.o value.o)
+pairlat-y += $(addprefix module/control/, audience.o bind.o command.o compare.o counters.o \
+	error.o owner.o params.o parse.o plan.o refusal.o token.o value.o)
 pairlat-y += $(addprefix module/source/, catalog.o event.o match.o record.o source.o \
 	syscall.o syscall-names.o tracepoint.o)
-pairlat-y += $(addprefix module/span/, aggregate.o books.o clock.o dict.o family.o fetch.o \
-	filter.o keyed.o meter.o reaper.o slot.o span.o tasks.o)
+pairlat-y += $(addprefix module/span/, aggregate.o books.o clock.o counters.o dict.o family.o \
+	fetch.o filter.o keyed.o meter.o reaper.o slot.o span.o tasks.o)
 pairlat-y += $(addprefix module/report/, data.o files.o hist.o open.o report.o snapshot.o \
 	spell.o stats.o table.o warn.o)
 
 ccflags-y := -I$(src)/include -I$(src)/module -I$(obj)/module/source
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
+
+# Stable kernels carry backports, so ask their headers and not their version.
+pairlat-has = $(shell grep -qs '$(2)' $(srctree)/include/linux/$(1) && echo y)
+
+ifeq ($(CONFIG_X86_64)$(CONFIG_KALLSYMS)$(CONFIG_DYNAMIC_FTRACE_WITH_REGS),yyy)
+ifeq ($(CONFIG_FPROBE)$(call pairlat-has,fprobe.h,nr_maxactive)$(call pairlat-has,fprobe.h,ret_ip),yyy)
+pairlat-returns := fprobe.o
+else ifdef CONFIG_KRETPROBE_ON_RETHOOK
+pairlat-returns := kretprobe.o
+endif
+endif
+
+ifdef pairlat-returns
+pairlat-y += $(addprefix module/source/, function.o function-list.o symbols.o $(pairlat-returns))
+ccflags-y += -DPL_HAVE_FUNC
+endif
+
+ifeq ($(CONFIG_X86_64)$(CONFIG_UPROBES),yy)
+pairlat-y += $(addprefix module/source/, ufunc.o uprobe.o usdt.o)
+ccflags-y += -DPL_HAVE_UPROBES
+ccflags-$(call pairlat-has,uprobes.h,uprobe_unregister_nosync) += -DPL_HAVE_UPROBE_HANDLES
+endif
 
 # A function probe must never be able to land in a probe's own code.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)

@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 
 #include "control/audience.h"
+#include "control/counters.h"
 #include "control/params.h"
 #include "control/plan.h"
 #include "hook.h"
@@ -74,13 +75,13 @@ static int make_tables(struct pl_pair *pair, const struct pl_def *def, struct pl
 	struct pl_books *books;
 
 	if (!pair->task_owned) {
-		meter->keyed = pl_keyed_create(def->max_open, 1 + meter->key_words, meter->again,
+		meter->keyed = pl_keyed_create(pair->max_open, 1 + meter->key_words, meter->again,
 					       &pair->memory);
 		if (!meter->keyed) {
-			pl_remedy(error, "Lower max_open=, which is %u.", def->max_open);
+			pl_remedy(error, "Lower max_open=, which is %u.", pair->max_open);
 			return -ENOMEM;
 		}
-	} else if (pl_def_has(def, PL_WORD_MAX_OPEN)) {
+	} else if (pl_def_has(def, PL_WORD_MAX_OPEN) && meter->pairing != PL_PAIRED_BY_CALL) {
 		pl_remedy(error,
 			  "The module parameter max_tasks= is the limit for a key with tid.");
 		return pl_fail(error, -EINVAL, pl_def_word(def, PL_WORD_MAX_OPEN),
@@ -112,7 +113,8 @@ static void choose_path(struct pl_pair *pair, const struct pl_def *def)
 	meter->has_audience = meter->audience.family || general_audience;
 	meter->only = pair->task_owned ? meter->audience.family : NULL;
 	meter->plain = pair->task_owned && !meter->key_words && !general_audience && !def->by.nr &&
-		       !def->enter_if.nr && !def->exit_if.nr && !pl_pair_books(pair)->stems;
+		       !def->enter_if.nr && !def->exit_if.nr && !meter->counters.nr &&
+		       !pl_pair_books(pair)->stems;
 }
 
 static int fail_to_start(struct pl_pair *pair, int err, struct pl_error *error)
@@ -134,9 +136,16 @@ static int fail_to_start(struct pl_pair *pair, int err, struct pl_error *error)
  */
 int pl_pairs_prepare(struct list_head *batch, const struct pl_def *def, struct pl_error *error)
 {
+	const struct pl_source *source = pl_source_for(def);
 	struct pl_pair *pair;
 	int err;
 
+	if (!source) {
+		pl_remedy(error,
+			  "Probes on functions need x86-64, and CONFIG_UPROBES for programs or CONFIG_KRETPROBES and CONFIG_DYNAMIC_FTRACE for the kernel.");
+		return pl_fail(error, -EOPNOTSUPP, pl_def_word(def, def->source),
+			       "this kernel does not support that source");
+	}
 	if (fatal_signal_pending(current))
 		return -EINTR;
 	pair = kzalloc(sizeof(*pair), GFP_KERNEL);
@@ -145,12 +154,14 @@ int pl_pairs_prepare(struct list_head *batch, const struct pl_def *def, struct p
 	pair->origin = def->text;
 	pair->owner = def->owner;
 	pair->max_open = def->max_open;
-	pair->source = pl_source_for(def);
+	pair->source = source;
+	pair->meter.pairing = source->pairing;
 	pair->again_given = pl_def_has(def, PL_WORD_AGAIN);
 	pair->meter.again = pair->again_given ? def->again : pair->source->again;
 
 	err = pair->source->resolve(pair, def, error) ?: pl_plan_make(pair, def, error) ?:
-	      choose_name(pair, batch, def, error) ?: write_definition(pair, def) ?:
+	      pl_counters_choose(pair, def, error) ?: choose_name(pair, batch, def, error) ?:
+	      write_definition(pair, def) ?:
 	      pl_audience_make(&pair->meter.audience, def, &pair->memory, error) ?:
 	      make_tables(pair, def, error);
 	list_add_tail(&pair->node, batch);

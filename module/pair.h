@@ -28,6 +28,7 @@ struct pl_pair {
 	struct pl_token origin;		/* its words; valid only during the add */
 	u32 owner, epoch;
 	u32 max_open;
+	u64 missed_before;		/* what the source had missed at the last reset */
 	bool task_owned;		/* the key has tid */
 	bool again_given;
 	struct pl_shape shape;

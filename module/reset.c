@@ -3,6 +3,7 @@
 #include <linux/ktime.h>
 
 #include "pair.h"
+#include "source/source.h"
 
 static void want_stem(const struct pl_open *open, void *books)
 {
@@ -44,6 +45,7 @@ int pl_pairs_reset(struct pl_pair *only)
 			continue;
 		pl_pair_forget_spellings(pair);
 		pair->epoch++;
+		pair->missed_before = pl_source_missed(pair);
 		pair->spare_books->since_ns = ktime_get_ns();
 		pair->spare_books = rcu_replace_pointer(pair->meter.books, pair->spare_books,
 							lockdep_is_held(&pl_pairs_lock));

@@ -181,6 +181,10 @@ int pl_bind_value(struct pl_place place, const struct pl_value *value, struct pl
 	if (place.side == PL_ENTER && (value->at_exit || fetch->base == PL_BASE_RETVAL))
 		return pl_fail(error, -EINVAL, value->text, "%.*s is not known at enter",
 			       PL_QUOTE(value->label));
+	if (place.side == PL_EXIT && fetch->base == PL_BASE_ARG &&
+	    place.pair->meter.pairing == PL_PAIRED_BY_FRAME)
+		return pl_fail(error, -EINVAL, value->text,
+			       "a user function's arguments are gone when it returns");
 	if (value->format.type)
 		fetch->format = value->format;
 	else if (value->depth)

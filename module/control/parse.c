@@ -153,7 +153,11 @@ static int parse_setting(enum pl_word word, struct pl_token text, struct pl_def 
 	case PL_WORD_ENTER:
 	case PL_WORD_EXIT:
 	case PL_WORD_SYSCALL:
+	case PL_WORD_FUNC:
+	case PL_WORD_UFUNC:
 	case PL_WORD_CGROUP:
+	case PL_WORD_COUNTERS:
+	case PL_WORD_MEASURE:
 		/* Only the running kernel can say what these mean. */
 		return 0;
 	default:

@@ -12,7 +12,8 @@ static struct pl_plan *plan_at(struct pl_place place)
 
 static void note_use(struct pl_place place, const struct pl_fetch *fetch)
 {
-	plan_at(place)->uses_args |= fetch->base == PL_BASE_ARG;
+	if (fetch->base == PL_BASE_ARG)
+		plan_at(place)->uses_args |= BIT(fetch->at);
 	plan_at(place)->uses_record |= fetch->base >= PL_BASE_FIELD;
 }
 
@@ -90,6 +91,22 @@ static int plan_key_part(struct pl_pair *pair, u32 op, const struct pl_value *va
 	return err;
 }
 
+static int plan_frame(struct pl_pair *pair, u32 op, const struct pl_def *def, unsigned int most,
+		      struct pl_error *error)
+{
+	const struct pl_fetch frame = { .base = PL_BASE_ARG, .at = PL_FRAME_ARG, .words = 1,
+					.raw_arg = true };
+	struct pl_place enter = { pair, op, PL_ENTER }, exit = { pair, op, PL_EXIT };
+
+	if (!pair->task_owned)
+		return pl_fail(error, -EINVAL, def->words[PL_WORD_KEY],
+			       "a user function returns in the task that called it: key= needs tid");
+	if (total_words(&plan_at(enter)->key) == PL_KEY_WORDS)
+		return pl_fail(error, -E2BIG, def->words[PL_WORD_KEY], "this key is too long");
+	return append_fetch(enter, &plan_at(enter)->key, most, &frame) ?:
+	       append_fetch(exit, &plan_at(exit)->key, most, &frame);
+}
+
 static int plan_key(struct pl_pair *pair, u32 op, const struct pl_def *def, struct pl_error *error)
 {
 	const struct pl_value tid = { .text = def->text, .label = pl_token("tid"),
@@ -103,6 +120,9 @@ static int plan_key(struct pl_pair *pair, u32 op, const struct pl_def *def, stru
 		values[PL_EXIT] = def->exit_key.nr ? &def->exit_key.list[i] : values[PL_ENTER];
 		err = plan_key_part(pair, op, values, nr, error);
 	}
+	/* The frame takes the place that tid has left free. */
+	if (!err && pair->meter.pairing == PL_PAIRED_BY_FRAME)
+		err = plan_frame(pair, op, def, nr, error);
 	return err;
 }
 

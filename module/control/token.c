@@ -58,6 +58,15 @@ bool pl_token_word(struct pl_token *rest, struct pl_token *word)
 	return word->len;
 }
 
+size_t pl_token_count(struct pl_token token, char c)
+{
+	size_t count = 0;
+
+	while (token.len)
+		count += token.text[--token.len] == c;
+	return count;
+}
+
 bool pl_token_is_glob(struct pl_token token)
 {
 	return memchr(token.text, '*', token.len) || memchr(token.text, '?', token.len) ||

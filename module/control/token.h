@@ -37,6 +37,7 @@ bool pl_token_skip(struct pl_token *token, const char *prefix);
 bool pl_token_split(struct pl_token *token, char separator, struct pl_token *before);
 bool pl_token_item(struct pl_token *list, struct pl_token *item);
 bool pl_token_word(struct pl_token *rest, struct pl_token *word);
+size_t pl_token_count(struct pl_token token, char c);
 bool pl_token_is_glob(struct pl_token token);
 bool pl_token_to_u64(struct pl_token token, u64 *number);
 int pl_token_decode(struct pl_token token, char *buf, size_t size, struct pl_error *error);

@@ -3,6 +3,7 @@
 #include <linux/utsname.h>
 #include <pairlat/data.h>
 
+#include "control/counters.h"
 #include "control/params.h"
 #include "control/refusal.h"
 #include "report/report.h"
@@ -36,22 +37,36 @@ static void put_row_name(struct pl_text *out, const struct pl_pair *pair,
 	}
 }
 
-static void write_row(struct pl_text *out, const struct pl_pair *pair, const struct pl_row *row)
+static void write_quantity(struct pl_text *out, const struct pl_pair *pair,
+			   const struct pl_row *row, unsigned int quantity)
 {
-	const struct pl_summary *summary = &row->summary;
+	const struct pl_counters *counters = &pair->meter.counters;
+	struct pl_tally tally = pl_row_tally(row, counters, quantity);
 	char sumsq[PL_U128_SIZE];
 	unsigned int i;
 
-	begin(out, "row", pair);
-	put_row_name(out, pair, &row->name);
-	pl_text_printf(out, " count=%llu", summary->count);
 	begin(out, "value", pair);
-	pl_text_printf(out, " name=wall unit=ns count=%llu sum=%llu min=%llu max=%llu sumsq=%s",
-		       summary->count, summary->sum, summary->min, summary->max,
-		       pl_format_u128(sumsq, summary->sumsq_high, summary->sumsq_low));
+	pl_text_printf(out, " name=%s unit=%s count=%llu sum=%llu min=%llu max=%llu",
+		       pl_quantity_name(counters, quantity),
+		       pl_quantity_is_time(counters, quantity) ? "ns" : "events", tally.count,
+		       tally.sum, tally.min, tally.max);
+	if (quantity != counters->measure)
+		return;
+	put(out, "sumsq", pl_format_u128(sumsq, row->summary.sumsq_high, row->summary.sumsq_low));
 	for (i = 0; i < row->nr_buckets; i++)
 		pl_text_printf(out, "%s%llu-%llu:%llu", i ? "," : " buckets=", row->buckets[i].low,
 			       row->buckets[i].high, row->buckets[i].count);
+}
+
+static void write_row(struct pl_text *out, const struct pl_pair *pair, const struct pl_row *row)
+{
+	unsigned int quantity;
+
+	begin(out, "row", pair);
+	put_row_name(out, pair, &row->name);
+	pl_text_printf(out, " count=%llu", row->summary.count);
+	for (quantity = PL_WALL; quantity <= pair->meter.counters.nr; quantity++)
+		write_quantity(out, pair, row, quantity);
 }
 
 static void write_open(struct pl_text *out, const struct pl_snapshot *snapshot)
@@ -90,8 +105,10 @@ static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, 
 
 	pl_text_printf(out, "\npair");
 	put(out, "name", pair->name);
-	pl_text_printf(out, " id=%u epoch=%u measure=wall owner=%u duration_ns=%llu by=",
-		       pair->meter.id, pair->epoch, pair->owner, snapshot->duration_ns);
+	pl_text_printf(out, " id=%u epoch=%u measure=%s owner=%u duration_ns=%llu by=",
+		       pair->meter.id, pair->epoch,
+		       pl_quantity_name(&pair->meter.counters, pair->meter.counters.measure),
+		       pair->owner, snapshot->duration_ns);
 	for (i = 0; i < pair->nr_columns; i++)
 		pl_text_printf(out, "%s%s", i ? "," : "", pair->columns[i].label);
 	put(out, "definition", pl_text_string(&pair->definition));

@@ -3,6 +3,7 @@
 #include <linux/sort.h>
 
 #include "report/snapshot.h"
+#include "source/source.h"
 #include "span/clock.h"
 
 #define TRIES		4
@@ -26,6 +27,15 @@ static int take_buckets(struct pl_row *row, u64 *counts)
 			(struct pl_bucket){ pl_hist_low(i), pl_hist_high(i), counts[i] };
 		counts[i] = 0;
 	}
+	return 0;
+}
+
+static int take_tallies(struct pl_row *row, const struct pl_aggregates *aggregates, u32 id)
+{
+	row->tallies = kcalloc(aggregates->nr_tallies, sizeof(*row->tallies), GFP_KERNEL);
+	if (!row->tallies)
+		return -ENOMEM;
+	pl_aggregates_read_tallies(aggregates, id, row->tallies);
 	return 0;
 }
 
@@ -57,7 +67,8 @@ static int take_rows(struct pl_snapshot *snapshot)
 		snapshot->nr_rows++;
 		if (id == books->other)
 			snapshot->other = row->summary.count;
-		err = take_buckets(row, counts) ?: pl_spell_row(snapshot->pair, id, &row->name);
+		err = take_buckets(row, counts) ?: take_tallies(row, &books->aggregates, id) ?:
+		      pl_spell_row(snapshot->pair, id, &row->name);
 	}
 	kvfree(counts);
 	if (!err)
@@ -148,6 +159,7 @@ int pl_snapshot_take(struct pl_snapshot *snapshot, struct pl_pair *pair, bool li
 			.list_open = list_open,
 		};
 		pl_books_read_ledger(books, &snapshot->ledger);
+		snapshot->ledger.count[PL_MISSED] += pl_source_missed(pair) - pair->missed_before;
 		err = take_open(snapshot) ?: take_rows(snapshot);
 		hits = hits_since(snapshot);
 		if (err || !hits || hits >= NEARLY_AT_REST || tries == TRIES)
@@ -158,8 +170,12 @@ int pl_snapshot_take(struct pl_snapshot *snapshot, struct pl_pair *pair, bool li
 
 void pl_snapshot_free(struct pl_snapshot *snapshot)
 {
-	while (snapshot->nr_rows)
-		kvfree(snapshot->rows[--snapshot->nr_rows].buckets);
+	u32 i;
+
+	for (i = 0; i < snapshot->nr_rows; i++) {
+		kvfree(snapshot->rows[i].buckets);
+		kfree(snapshot->rows[i].tallies);
+	}
 	kvfree(snapshot->rows);
 	kvfree(snapshot->oldest);
 }

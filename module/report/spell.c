@@ -79,6 +79,7 @@ static void spell_value(struct pl_text *text, const struct pl_fetch *fetch, cons
 			break;
 		}
 		fallthrough;
+	case PL_TYPE_RETURN:
 	case PL_TYPE_SIGNED:
 		pl_text_printf(text, "%lld", (s64)value);
 		break;
@@ -190,11 +191,11 @@ static void spell_key(struct pl_text *text, const struct pl_pair *pair, const st
 {
 	const struct pl_fetches *key = &pair->meter.ops[open->op].plans[PL_ENTER].key;
 	const u64 *words = open->key;
-	unsigned int i;
+	unsigned int i, nr = key->nr - (pair->meter.pairing == PL_PAIRED_BY_FRAME);
 
 	if (pair->task_owned)
 		pl_text_printf(text, "%d", open->holder.tid);
-	for (i = 0; i < key->nr; words += key->list[i++].words) {
+	for (i = 0; i < nr; words += key->list[i++].words) {
 		pl_text_repeat(text, ',', i || pair->task_owned);
 		/* A key this large is a pointer, whatever its type says. */
 		if (key->list[i].format.type == PL_TYPE_UNSIGNED && (s64)*words < 0)

@@ -1,45 +1,65 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The stats file: a table and a ledger for each pair. */
-#include <pairlat/units.h>
-
+#include "control/counters.h"
 #include "report/report.h"
 #include "report/table.h"
 #include "report/warn.h"
 
 static const char * const figures[] = { "count", "total", "mean", "min", "p50", "p99", "max" };
 
-static void add_row(struct pl_table *table, const struct pl_pair *pair, const struct pl_row *row)
+/* One line of figures. Only the measured quantity has percentiles. */
+static void add_figures(struct pl_table *table, const struct pl_counters *counters,
+			const struct pl_row *row, unsigned int quantity)
 {
-	const struct pl_summary *summary = &row->summary;
-	const u64 times[] = {
-		summary->sum, summary->sum / summary->count, summary->min,
-		pl_row_percentile(row, 500), pl_row_percentile(row, 990), summary->max,
+	struct pl_tally tally = pl_row_tally(row, counters, quantity);
+	const u64 values[] = {
+		tally.sum, tally.sum / max(tally.count, 1ULL), tally.min,
+		pl_row_percentile(row, 500), pl_row_percentile(row, 990), tally.max,
 	};
 	char figure[PL_FIGURE_SIZE];
 	size_t i;
 
-	pl_table_cell(table, row->name.op);
-	for (i = 0; i < pair->nr_columns; i++)
-		pl_table_cell(table, row->name.by[i] ?: "");
-	snprintf(figure, sizeof(figure), "%llu", summary->count);
+	if (counters->nr)
+		pl_table_cell(table, pl_quantity_name(counters, quantity));
+	snprintf(figure, sizeof(figure), "%llu", tally.count);
 	pl_table_cell(table, figure);
-	for (i = 0; i < ARRAY_SIZE(times); i++)
-		pl_table_cell(table, pl_format_ns(figure, times[i]));
+	for (i = 0; i < ARRAY_SIZE(values); i++) {
+		bool percentile = figures[1 + i][0] == 'p';
+
+		pl_table_cell(table, percentile && quantity != counters->measure ? "-" :
+				     pl_quantity_format(figure, counters, quantity, values[i]));
+	}
+}
+
+/* A line for each quantity, with the row's name on the first. */
+static void add_row(struct pl_table *table, const struct pl_pair *pair, const struct pl_row *row)
+{
+	unsigned int quantity, i;
+
+	for (quantity = PL_WALL; quantity <= pair->meter.counters.nr; quantity++) {
+		pl_table_cell(table, quantity == PL_WALL ? row->name.op : "");
+		for (i = 0; i < pair->nr_columns; i++)
+			pl_table_cell(table, quantity == PL_WALL ? row->name.by[i] ?: "" : "");
+		add_figures(table, &pair->meter.counters, row, quantity);
+	}
 }
 
 static void write_table(struct pl_text *out, const struct pl_snapshot *snapshot)
 {
 	const struct pl_pair *pair = snapshot->pair;
+	unsigned int labels = 1 + pair->nr_columns, named = !!pair->meter.counters.nr;
 	struct pl_table table = {
-		.nr_labels = 1 + pair->nr_columns,
-		.nr_columns = 1 + pair->nr_columns + ARRAY_SIZE(figures),
-		.right = ~0UL << (1 + pair->nr_columns),
+		.nr_labels = labels,
+		.nr_columns = labels + named + ARRAY_SIZE(figures),
+		.right = ~0UL << (labels + named),
 	};
 	size_t i;
 
 	pl_table_cell(&table, "op");
 	for (i = 0; i < pair->nr_columns; i++)
 		pl_table_cell(&table, pair->columns[i].label);
+	if (named)
+		pl_table_cell(&table, "value");
 	for (i = 0; i < ARRAY_SIZE(figures); i++)
 		pl_table_cell(&table, figures[i]);
 	for (i = 0; i < snapshot->nr_rows; i++)

@@ -92,13 +92,28 @@ static void check_abandoned(struct pl_text *text, const struct pl_snapshot *snap
 {
 	if (unexpectedly_abandoned(count))
 		pl_text_printf(text,
-			       "%llu spans were abandoned: the task died, or left without an exit. If another task ends the work, change key=.",
-			       unexpectedly_abandoned(count));
+			       "%llu spans were abandoned: the task died, or left without an exit. %s",
+			       unexpectedly_abandoned(count),
+			       snapshot->pair->meter.pairing == PL_PAIRED_BY_KEY ?
+			       "If another task ends the work, change key=." :
+			       "Leave functions that never return out of func= and ufunc=.");
 }
 
 static void check_missed(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
 {
-	if (count[PL_MISSED])
+	const struct pl_pair *pair = snapshot->pair;
+
+	if (!count[PL_MISSED])
+		return;
+	if (pair->meter.pairing == PL_PAIRED_BY_CALL)
+		pl_text_printf(text,
+			       "%llu calls were missed: too many were in flight, or they came from within a probe, an NMI or the idle loop. Raise max_open=%u, or narrow func=.",
+			       count[PL_MISSED], pair->max_open);
+	else if (pair->meter.pairing == PL_PAIRED_BY_FRAME)
+		pl_text_printf(text,
+			       "%llu calls were missed: they were in a 32-bit program, or nested more than the 64 deep that the kernel follows. Narrow ufunc=.",
+			       count[PL_MISSED]);
+	else
 		pl_text_printf(text,
 			       "%llu hits were missed: they came from within a probe, had a key that could not be read, or were dropped by perf. Prefer argN to named fields in key=, by= and if=.",
 			       count[PL_MISSED]);

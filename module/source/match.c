@@ -18,8 +18,8 @@ static int parse_pattern(struct pl_token text, struct pattern *pattern, struct p
 
 	pattern->text = text;
 	if (pl_token_skip(&text, "usdt:"))
-		return pl_fail(error, -EOPNOTSUPP, pattern->text,
-			       "this module does not support usdt:");
+		return pl_fail(error, -EINVAL, pattern->text,
+			       "a marker pairs only with another marker");
 	pl_token_split(&text, ':', &system);
 	pattern->name_text = text;
 	return pl_token_decode(system, pattern->system, sizeof(pattern->system), error) ?:

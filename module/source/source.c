@@ -10,23 +10,36 @@
 static const struct pl_source * const sources[PL_NR_WORDS] = {
 	[PL_WORD_ENTER] = &pl_tracepoint_source,
 	[PL_WORD_SYSCALL] = &pl_syscall_source,
+#ifdef PL_HAVE_FUNC
+	[PL_WORD_FUNC] = &pl_function_source,
+#endif
+#ifdef PL_HAVE_UPROBES
+	[PL_WORD_UFUNC] = &pl_ufunc_source,
+#endif
 };
 
-/* The parser lets through only the source words that are in the table. */
+/* NULL if this kernel lacks what the source needs. */
 const struct pl_source *pl_source_for(const struct pl_def *def)
 {
 	struct pl_token event = def->words[PL_WORD_ENTER];
 
-	if (event.text && pl_syscall_strip_event(&event, "sys_enter_"))
+	if (pl_syscall_strip_event(&event, "sys_enter_"))
 		return &pl_syscall_source;
-	return sources[def->source];
+	if (!pl_token_skip(&event, "usdt:"))
+		return sources[def->source];
+#ifdef PL_HAVE_UPROBES
+	return &pl_usdt_source;
+#else
+	return NULL;
+#endif
 }
 
-/* Gives @pair @nr ops, and @probe_size zeroed bytes for each in its probes. */
+/* Gives @pair @nr ops and, unless @probe_size is 0, that many zeroed bytes of probes for each. */
 int pl_source_make_ops(struct pl_pair *pair, u32 nr, size_t probe_size)
 {
 	pair->meter.ops = pl_alloc(sizeof(struct pl_op) * nr, NUMA_NO_NODE, &pair->memory);
-	pair->probes = pl_alloc(probe_size * nr, NUMA_NO_NODE, &pair->memory);
+	if (probe_size)
+		pair->probes = pl_alloc(probe_size * nr, NUMA_NO_NODE, &pair->memory);
 	if (!pair->meter.ops || !pair->probes)
 		return -ENOMEM;
 	pair->meter.nr_ops = nr;
@@ -62,7 +75,7 @@ const char *pl_source_event_name(const struct pl_pair *pair, u32 op, enum pl_sid
 
 void pl_source_release(struct pl_pair *pair)
 {
-	if (pair->meter.nr_ops && pair->source->release)
+	if (pair->probes && pair->source->release)
 		pair->source->release(pair);
 	kvfree(pair->probes);
 	kvfree(pair->meter.ops);

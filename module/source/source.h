@@ -16,6 +16,7 @@ struct pl_source {
 	unsigned int nr_args;
 	enum pl_type retval;	/* PL_TYPE_NONE if nothing is returned */
 	enum pl_again again;
+	enum pl_pairing pairing;
 
 	/* Makes the pair's ops, pins what they need, and suggests a name. Attaches nothing. */
 	int (*resolve)(struct pl_pair *pair, const struct pl_def *def, struct pl_error *error);
@@ -27,11 +28,14 @@ struct pl_source {
 	int (*attach)(struct pl_pair *pair, struct pl_error *error);
 	/* Undoes attach, even a failed one. Probes may run on until pl_hook_synchronize(). */
 	void (*detach)(struct pl_pair *pair);
-	/* Optional: undoes resolve, even a failed one, if it got as far as making the ops. */
+	/* Optional: the hits that the kernel has dropped since the attach. */
+	u64 (*missed)(const struct pl_pair *pair);
+	/* Optional: undoes resolve, even a failed one, if it got as far as setting the probes. */
 	void (*release)(struct pl_pair *pair);
 };
 
-extern const struct pl_source pl_tracepoint_source, pl_syscall_source;
+extern const struct pl_source pl_tracepoint_source, pl_syscall_source, pl_function_source,
+	pl_ufunc_source, pl_usdt_source;
 
 const struct pl_source *pl_source_for(const struct pl_def *def);
 int pl_source_make_ops(struct pl_pair *pair, u32 nr, size_t probe_size);
@@ -39,5 +43,10 @@ void pl_source_suggest_name(struct pl_pair *pair, struct pl_token from, const ch
 const char *pl_source_event_name(const struct pl_pair *pair, u32 op, enum pl_side side);
 void pl_source_release(struct pl_pair *pair);
 void pl_sources_forget(void);
+
+static inline u64 pl_source_missed(const struct pl_pair *pair)
+{
+	return pair->source->missed ? pair->source->missed(pair) : 0;
+}
 
 #endif /* PAIRLAT_SOURCE_SOURCE_H */

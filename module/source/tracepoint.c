@@ -26,6 +26,12 @@ static struct probes *probes_of(const struct pl_pair *pair, u32 op)
 	return (struct probes *)pair->probes + op;
 }
 
+/* A tracepoint's exit comes whether or not it is wanted. */
+static void span_enter(const struct pl_op *op, const struct pl_hit *hit)
+{
+	pl_span_enter(op, hit);
+}
+
 /* With one event at both ends, each hit ends a span and starts the next. */
 static void span_exit_and_enter(const struct pl_op *op, const struct pl_hit *hit)
 {
@@ -102,7 +108,7 @@ static int attach_op(struct pl_op *op, struct site *sites, struct pl_error *erro
 	/* The exit first, or spans that began in between would stay open. */
 	return attach_site(&sites[PL_EXIT], op, choose_probe(op->meter, PL_EXIT), pl_span_exit,
 			   at_exit, error) ?:
-	       attach_site(&sites[PL_ENTER], op, choose_probe(op->meter, PL_ENTER), pl_span_enter,
+	       attach_site(&sites[PL_ENTER], op, choose_probe(op->meter, PL_ENTER), span_enter,
 			   at_enter, error);
 }
 

@@ -21,6 +21,10 @@ struct pl_shared {
 	atomic64_t counts[PL_HIST_BUCKETS];
 };
 
+struct pl_shared_tally {
+	atomic64_t count, sum, inverted_min, max;
+};
+
 /* Adds to the 128-bit number at @high and @low. */
 static void add_wide(u64 *high, u64 *low, u64 more_high, u64 more_low)
 {
@@ -48,16 +52,33 @@ static void *pool_take(const struct pl_aggregates *aggregates, unsigned int word
 	return this_cpu_ptr(aggregates->pools)->words + end - words;
 }
 
+static size_t tally_words(const struct pl_aggregates *aggregates)
+{
+	return aggregates->nr_tallies * sizeof(struct pl_tally) / sizeof(u64);
+}
+
+static const struct pl_cell *cell_read(const struct pl_aggregates *aggregates, unsigned int cpu,
+				       u32 row, unsigned int level)
+{
+	struct pl_cell **cells = per_cpu_ptr(aggregates->pools, cpu)->cells;
+
+	/* Pairs with the release in cell_create(). */
+	return smp_load_acquire(&cells[row * PL_LEVELS + level]);
+}
+
 static struct pl_cell *cell_create(const struct pl_aggregates *aggregates, u32 row,
 				   unsigned int level)
 {
 	struct pl_cell **cells = this_cpu_ptr(aggregates->pools)->cells;
-	struct pl_cell *cell = pool_take(aggregates, CELL_WORDS);
+	struct pl_cell *cell = pool_take(aggregates, CELL_WORDS + tally_words(aggregates));
+	unsigned int i;
 
 	if (!cell)
 		return NULL;
 	cell->min = U64_MAX;
-	/* Publishes @min to the acquire in pl_aggregates_read(). */
+	for (i = 0; i < aggregates->nr_tallies; i++)
+		cell->tallies[i].min = U64_MAX;
+	/* Publishes those to the acquire in cell_read(). */
 	smp_store_release(&cells[row * PL_LEVELS + level], cell);
 	return cell;
 }
@@ -121,6 +142,68 @@ void pl_aggregates_add_slow(const struct pl_aggregates *aggregates, u32 row, uns
 	smp_wmb(); /* as above */
 	WRITE_ONCE(cell->carries, cell->carries + 1);
 	pl_cell_count(cell, pl_cell_bucket(cell, cell->octave[shift], value >> shift), value);
+}
+
+/* Adds one of @quantities to each of the row's tallies. The caller is as for pl_aggregates_add(). */
+void pl_aggregates_tally(const struct pl_aggregates *aggregates, u32 row, unsigned int level,
+			 const u64 *quantities)
+{
+	struct pl_shared_tally *shared = &aggregates->shared_tallies[row * aggregates->nr_tallies];
+	struct pl_cell *cell = pl_aggregates_cell(aggregates, row, level) ?:
+			       cell_create(aggregates, row, level);
+	unsigned int i;
+
+	for (i = 0; i < aggregates->nr_tallies; i++) {
+		u64 value = quantities[i];
+
+		if (likely(cell)) {
+			struct pl_tally *tally = &cell->tallies[i];
+
+			WRITE_ONCE(tally->sum, tally->sum + value);
+			WRITE_ONCE(tally->min, min(tally->min, value));
+			WRITE_ONCE(tally->max, max(tally->max, value));
+			/* The bounds before the count: pairs with pl_aggregates_read_tallies(). */
+			smp_store_release(&tally->count, tally->count + 1);
+		} else {
+			raise_bound(&shared[i].inverted_min, ~value);
+			raise_bound(&shared[i].max, value);
+			/* Fully ordered, to the same end. */
+			atomic64_add_return(value, &shared[i].sum);
+			atomic64_inc(&shared[i].count);
+		}
+	}
+}
+
+void pl_aggregates_read_tallies(const struct pl_aggregates *aggregates, u32 row,
+				struct pl_tally *tallies)
+{
+	const struct pl_shared_tally *shared;
+	unsigned int cpu, level, i;
+
+	for (i = 0; i < aggregates->nr_tallies; i++) {
+		struct pl_tally *all = &tallies[i];
+
+		shared = &aggregates->shared_tallies[row * aggregates->nr_tallies + i];
+		all->count = atomic64_read(&shared->count);
+		/* The count before the bounds: see pl_aggregates_tally(). */
+		smp_rmb();
+		all->sum = atomic64_read(&shared->sum);
+		all->min = ~atomic64_read(&shared->inverted_min);
+		all->max = atomic64_read(&shared->max);
+		for_each_possible_cpu(cpu) {
+			for (level = 0; level < PL_LEVELS; level++) {
+				const struct pl_cell *cell = cell_read(aggregates, cpu, row, level);
+
+				if (!cell)
+					continue;
+				/* Pairs with the release in pl_aggregates_tally(). */
+				all->count += smp_load_acquire(&cell->tallies[i].count);
+				all->sum += READ_ONCE(cell->tallies[i].sum);
+				all->min = min_t(u64, all->min, READ_ONCE(cell->tallies[i].min));
+				all->max = max_t(u64, all->max, READ_ONCE(cell->tallies[i].max));
+			}
+		}
+	}
 }
 
 static void merge_sums(struct pl_summary *summary, const struct pl_summary *part)
@@ -195,11 +278,8 @@ bool pl_aggregates_read(const struct pl_aggregates *aggregates, u32 row,
 
 	*summary = (struct pl_summary){ .min = U64_MAX };
 	for_each_possible_cpu(cpu) {
-		struct pl_cell **cells = per_cpu_ptr(aggregates->pools, cpu)->cells;
-
 		for (level = 0; level < PL_LEVELS; level++) {
-			/* Pairs with the release in cell_create(). */
-			struct pl_cell *cell = smp_load_acquire(&cells[row * PL_LEVELS + level]);
+			const struct pl_cell *cell = cell_read(aggregates, cpu, row, level);
 
 			if (cell)
 				merge_cell(summary, counts, cell);
@@ -221,10 +301,13 @@ int pl_aggregates_init(struct pl_aggregates *aggregates, u32 nr_rows, size_t *ac
 	unsigned int cpu;
 
 	aggregates->nr_rows = nr_rows;
-	aggregates->pool_words = min_t(size_t, nr_rows * ROW_WORDS, POOL_MAX_WORDS);
+	aggregates->pool_words = min_t(size_t, nr_rows * (ROW_WORDS + 2 * tally_words(aggregates)),
+				       POOL_MAX_WORDS);
+	aggregates->shared_tallies = pl_alloc(sizeof(u64) * tally_words(aggregates) * nr_rows,
+					      NUMA_NO_NODE, account);
 	aggregates->shared = pl_alloc(sizeof(struct pl_shared) * nr_rows, NUMA_NO_NODE, account);
 	aggregates->pools = alloc_percpu(struct pl_pool);
-	if (!aggregates->shared || !aggregates->pools)
+	if (!aggregates->shared || !aggregates->shared_tallies || !aggregates->pools)
 		return -ENOMEM;
 	for_each_possible_cpu(cpu) {
 		struct pl_pool *pool = per_cpu_ptr(aggregates->pools, cpu);
@@ -244,6 +327,7 @@ void pl_aggregates_destroy(struct pl_aggregates *aggregates)
 	unsigned int cpu;
 
 	kvfree(aggregates->shared);
+	kvfree(aggregates->shared_tallies);
 	if (!aggregates->pools)
 		return;
 	for_each_possible_cpu(cpu) {

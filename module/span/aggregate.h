@@ -16,6 +16,11 @@
 
 #include "span/level.h"
 
+/* A quantity that has no histogram. */
+struct pl_tally {
+	u64 count, sum, min, max;
+};
+
 struct pl_cell {
 	u64 sum, min, max;
 	u64 sumsq_low, sumsq_high;
@@ -25,6 +30,7 @@ struct pl_cell {
 	 * PL_HIST_STEPS is, in words from this cell; 0 until it is first needed.
 	 */
 	u32 octave[PL_HIST_SHIFTS];
+	struct pl_tally tallies[];
 };
 
 struct pl_pool {
@@ -34,10 +40,13 @@ struct pl_pool {
 };
 
 struct pl_shared;
+struct pl_shared_tally;
 
 struct pl_aggregates {
 	struct pl_pool __percpu *pools;
 	struct pl_shared *shared;	/* one for each row */
+	struct pl_shared_tally *shared_tallies;	/* [row * nr_tallies + tally] */
+	u32 nr_tallies;			/* set before pl_aggregates_init() */
 	u32 nr_rows;
 	u32 pool_words;
 };
@@ -107,6 +116,10 @@ static __always_inline void pl_aggregates_add(const struct pl_aggregates *aggreg
 		pl_aggregates_add_slow(aggregates, row, level, value);
 }
 
+void pl_aggregates_tally(const struct pl_aggregates *aggregates, u32 row, unsigned int level,
+			 const u64 *quantities);
+void pl_aggregates_read_tallies(const struct pl_aggregates *aggregates, u32 row,
+				struct pl_tally *tallies);
 int pl_aggregates_init(struct pl_aggregates *aggregates, u32 nr_rows, size_t *account);
 void pl_aggregates_destroy(struct pl_aggregates *aggregates);
 bool pl_aggregates_read(const struct pl_aggregates *aggregates, u32 row,

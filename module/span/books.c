@@ -75,6 +75,7 @@ struct pl_books *pl_books_create(const struct pl_shape *shape, const struct pl_b
 	if (!books)
 		return NULL;
 	books->other = stems || shape->exit_words ? shape->max_rows : shape->nr_ops;
+	books->aggregates.nr_tallies = shape->nr_tallies;
 	books->ledger = alloc_percpu(struct pl_ledger);
 	if (!books->ledger ||
 	    pl_aggregates_init(&books->aggregates, books->other + 1, &books->memory))

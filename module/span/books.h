@@ -28,6 +28,7 @@ struct pl_shape {
 	u32 nr_ops, max_rows;
 	bool sifted; /* spans are judged at the exit, so many stems make no row */
 	u32 enter_words, exit_words;	/* of by= values */
+	u32 nr_tallies;
 };
 
 /*

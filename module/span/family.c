@@ -9,7 +9,7 @@
 #include "memory.h"
 #include "span/family.h"
 
-static bool is_root(const struct pl_family *family, struct task_struct *task)
+bool pl_family_has_root(const struct pl_family *family, struct task_struct *task)
 {
 	unsigned int i;
 
@@ -40,7 +40,7 @@ static void on_exec(void *data, struct task_struct *task, pid_t old_pid, struct 
 {
 	struct pl_family *family = data;
 
-	if (is_root(family, task))
+	if (pl_family_has_root(family, task))
 		set_bit(task->tgid, family->members);
 }
 
@@ -51,7 +51,7 @@ static void enrol_living(struct pl_family *family)
 
 	rcu_read_lock();
 	for_each_process(task) {
-		if (!is_root(family, task) &&
+		if (!pl_family_has_root(family, task) &&
 		    !pl_family_has(family, rcu_dereference(task->real_parent)))
 			continue;
 		set_bit(task->tgid, family->members);

@@ -27,6 +27,7 @@ static __always_inline bool pl_family_has(const struct pl_family *family,
 	return READ_ONCE(family->members[BIT_WORD(id)]) >> id % BITS_PER_LONG & 1;
 }
 
+bool pl_family_has_root(const struct pl_family *family, struct task_struct *task);
 struct pl_family *pl_family_create(bool from_exec, size_t *account);
 int pl_family_add_root(struct pl_family *family, pid_t nr);
 int pl_family_start(struct pl_family *family);

@@ -145,6 +145,9 @@ static u64 number_finish(const struct pl_fetch *fetch, u64 value)
 	if (format->type == PL_TYPE_RESULT && number <= -ERESTARTSYS &&
 	    number >= -ERESTART_RESTARTBLOCK && number != -ENOIOCTLCMD)
 		return -ERESTARTSYS;
+	/* An int leaves the upper half of its register zero. */
+	if (format->type == PL_TYPE_RETURN && !(value >> 32) && IS_ERR_VALUE((long)(s32)value))
+		return (s32)value;
 	if (format->type != PL_TYPE_ERRNO)
 		return number;
 	/* A result that is no error is a success. Events store errors with either sign. */

@@ -49,6 +49,7 @@ enum pl_type {
 	PL_TYPE_ERRNO,
 	PL_TYPE_CGROUP,
 	PL_TYPE_RESULT,		/* of a system call: signed, with one code for all restarts */
+	PL_TYPE_RETURN,		/* of a function: signed, and perhaps only an int */
 };
 
 /* A number is @size bytes, shifted @left and then @right to leave the bits that matter. */
@@ -82,13 +83,19 @@ static inline struct pl_format pl_format(enum pl_type type, u8 size)
 
 static inline bool pl_type_is_signed(enum pl_type type)
 {
-	return type == PL_TYPE_SIGNED || type == PL_TYPE_ERRNO || type == PL_TYPE_RESULT;
+	return type == PL_TYPE_SIGNED || type == PL_TYPE_ERRNO || type >= PL_TYPE_RESULT;
 }
 
 /* The kernel pads a task's name with zeroes, and never writes its last byte. */
 static __always_inline const char *pl_current_comm(unsigned int level)
 {
 	return likely(level == PL_TASK) ? current->comm : pl_level_comm(level);
+}
+
+/* The builtin is two moves, where a fortified memcpy() would track the room left. */
+static __always_inline void pl_copy_comm(void *to, unsigned int level)
+{
+	__builtin_memcpy(to, pl_current_comm(level), TASK_COMM_LEN);
 }
 
 static __always_inline pid_t pl_current_tid(unsigned int level)
@@ -108,7 +115,7 @@ static __always_inline bool pl_fetch(const struct pl_fetch *fetch, const struct 
 		return true;
 	}
 	if (fetch->words == PL_COMM_WORDS) {
-		memcpy(out, pl_current_comm(level), TASK_COMM_LEN);
+		pl_copy_comm(out, level);
 		return true;
 	}
 	return pl_fetch_slow(fetch, hit, level, out);

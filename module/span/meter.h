@@ -4,6 +4,7 @@
 #define PAIRLAT_SPAN_METER_H
 
 #include "span/books.h"
+#include "span/counters.h"
 #include "span/filter.h"
 #include "span/keyed.h"
 #include "span/slot.h"
@@ -20,13 +21,24 @@ enum pl_side {
 	PL_SIDES
 };
 
+/* What a source knows of which exit goes with which enter. */
+enum pl_pairing {
+	PL_PAIRED_BY_KEY,	/* nothing */
+	PL_PAIRED_BY_CALL,	/* an exit comes only if pl_span_enter() asked for it */
+	PL_PAIRED_BY_FRAME,	/* both have the stack pointer, as the key's last word */
+};
+
+/* Where a hit has its frame: after its arguments. */
+#define PL_FRAME_ARG	PL_MAX_ARGS
+
 /* What an op reads at one side. */
 struct pl_plan {
 	struct pl_fetches key;		/* without tid, if the pair is a task's own */
 	struct pl_fetches by;
 	struct pl_tests gate;		/* if= at enter, exit_if= at exit */
 	struct pl_tests verdict;	/* at exit: the if= tests that need the exit */
-	bool uses_args, uses_record;
+	u8 uses_args;			/* a bit for each */
+	bool uses_record;
 };
 
 /* One of the things that a pair times: a system call, say, or two tracepoints. */
@@ -45,12 +57,14 @@ struct pl_meter {
 	/* pid= of a task's own pair: nobody else can have a span to end. */
 	const struct pl_family *only;
 	enum pl_again again;
+	enum pl_pairing pairing;
 	u32 key_words;
 	bool has_audience;
 	bool plain;			/* key=tid, no by=, and no filter but @only */
 	u32 id, index;
 	struct pl_op *ops;
 	u32 nr_ops;
+	struct pl_counters counters;
 	struct pl_audience audience;
 };
 

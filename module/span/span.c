@@ -71,11 +71,12 @@ static __always_inline u32 read_stem(const struct visit *visit)
 	return pl_books_stem(visit->books, values);
 }
 
-static __always_inline struct pl_span *find_span(const struct visit *visit, struct pl_slot *slot)
+/* The span that makes this enter a second one. Its frame is no part of that. */
+static __always_inline struct pl_span *find_rival(const struct visit *visit, struct pl_slot *slot)
 {
-	if (!slot)
-		return NULL;
-	return pl_slot_find(slot, visit->op->tag, visit->key + 1, visit->meter->key_words);
+	return pl_slot_find(slot, visit->op->tag, visit->key + 1,
+			    visit->meter->key_words -
+				    (visit->meter->pairing == PL_PAIRED_BY_FRAME));
 }
 
 static __always_inline void replace_span(const struct visit *visit, struct pl_slot *slot,
@@ -118,9 +119,10 @@ static noinline struct pl_slot *slot_make_room(struct pl_slot *slot, u32 words)
 	return slot;
 }
 
-static __always_inline void task_enter(const struct visit *visit)
+static __always_inline bool task_enter(const struct visit *visit)
 {
-	u32 key_words = visit->meter->key_words, words = PL_SPAN_WORDS + key_words;
+	const struct pl_counters *counters = &visit->meter->counters;
+	u32 key_words = visit->meter->key_words, words = PL_SPAN_WORDS + key_words + counters->nr;
 	struct pl_slot *slot = pl_tasks_find(visit->level);
 	union pl_span_info info = { .words = words };
 	struct pl_span *span;
@@ -129,16 +131,17 @@ static __always_inline void task_enter(const struct visit *visit)
 		slot = pl_tasks_claim();
 		if (!slot) {
 			count(visit, PL_NO_ROOM);
-			return;
+			return false;
 		}
 	} else if (slot->used) {
 		if (unlikely(slot->swept != READ_ONCE(pl_meter_removals)))
 			slot_sweep(slot);
-		span = visit->meter->again == PL_AGAIN_NEST ? NULL : find_span(visit, slot);
+		span = visit->meter->again == PL_AGAIN_NEST ? NULL : find_rival(visit, slot);
 		if (unlikely(span)) {
 			if (visit->meter->again == PL_AGAIN_KEEP) {
 				count(visit, PL_IGNORED);
-				return;
+				/* The outermost call ends the span, unless a test is to choose. */
+				return visit->op->plans[PL_EXIT].gate.nr;
 			}
 			replace_span(visit, slot, span);
 		}
@@ -150,16 +153,19 @@ static __always_inline void task_enter(const struct visit *visit)
 	WRITE_ONCE(span->tag, visit->op->tag);
 	WRITE_ONCE(span->info.all, info.all);
 	pl_key_copy(span->key, visit->key + 1, key_words);
+	if (counters->nr)
+		pl_counters_begin(counters, span);
 	/* Last, to keep our own work out of the span. */
 	WRITE_ONCE(span->start, pl_clock_now());
 	pl_slot_grow(slot, slot->used + words);
+	return true;
 }
 
 /* The exit of an enter that the filters turned away must not end an older span. */
 static __always_inline void task_skip(const struct visit *visit)
 {
 	struct pl_slot *slot = pl_tasks_find(visit->level);
-	struct pl_span *span = find_span(visit, slot);
+	struct pl_span *span = slot ? find_rival(visit, slot) : NULL;
 
 	if (!span)
 		return;
@@ -169,11 +175,15 @@ static __always_inline void task_skip(const struct visit *visit)
 		WRITE_ONCE(span->info.skipped, span->info.skipped + 1);
 }
 
-static __always_inline bool task_exit(const struct visit *visit, struct pl_start *start)
+static __always_inline bool task_exit(const struct visit *visit, u64 now, struct pl_start *start,
+				      u64 *quantities)
 {
 	struct pl_slot *slot = pl_tasks_find(visit->level);
-	struct pl_span *span = find_span(visit, slot);
+	struct pl_span *span;
 
+	if (!slot)
+		return false;
+	span = pl_slot_find(slot, visit->op->tag, visit->key + 1, visit->meter->key_words);
 	if (!span)
 		return false;
 	if (unlikely(span->info.skipped)) {
@@ -182,6 +192,8 @@ static __always_inline bool task_exit(const struct visit *visit, struct pl_start
 	}
 	start->time = span->start;
 	start->stem = span->info.stem;
+	if (visit->meter->counters.nr)
+		pl_counters_end(&visit->meter->counters, slot, span, now - span->start, quantities);
 	pl_slot_remove(slot, span);
 	return true;
 }
@@ -192,42 +204,58 @@ static __always_inline void keyed_enter(const struct visit *visit)
 
 	start.stem = read_stem(visit);
 	start.tid = pl_current_tid(visit->level);
-	memcpy(start.comm, pl_current_comm(visit->level), sizeof(start.comm));
+	pl_copy_comm(start.comm, visit->level);
 	start.time = pl_clock_now();
 	pl_keyed_enter(visit->meter->keyed, visit->key, &start, visit->books->ledger);
 }
 
-void pl_span_enter(const struct pl_op *op, const struct pl_hit *hit)
+static __always_inline void skip_enter(const struct visit *visit)
+{
+	const struct pl_meter *meter = visit->meter;
+
+	/* Where the source knows which exit is whose, this one cannot end another's span. */
+	if (meter->pairing != PL_PAIRED_BY_KEY && meter->again == PL_AGAIN_NEST)
+		return;
+	if (meter->keyed)
+		pl_keyed_skip(meter->keyed, visit->key, visit->books->ledger);
+	else
+		task_skip(visit);
+}
+
+bool pl_span_enter(const struct pl_op *op, const struct pl_hit *hit)
 {
 	u64 key[1 + PL_KEY_WORDS] __uninitialized;
-	struct visit visit;
+	struct visit visit __uninitialized;
 	bool wanted;
 
 	if (!visit_begin(&visit, op, PL_ENTER, hit, key))
-		return;
+		return false;
 	wanted = in_audience(&visit) && passes(&visit, &visit.plan->gate);
 	if (unlikely(!read_key(&visit))) {
 		if (wanted) {
 			count(&visit, PL_MISSED);
 			count(&visit, PL_FAULTS);
 		}
+		wanted = false;
 	} else if (likely(wanted)) {
 		count(&visit, PL_ENTERED);
 		if (visit.meter->keyed)
 			keyed_enter(&visit);
 		else
-			task_enter(&visit);
-	} else if (visit.meter->keyed) {
-		pl_keyed_skip(visit.meter->keyed, key, visit.books->ledger);
+			wanted = task_enter(&visit);
 	} else {
-		task_skip(&visit);
+		skip_enter(&visit);
 	}
 	pl_span_unlock(visit.level);
+	return wanted;
 }
 
-static __always_inline void complete_span(const struct visit *visit, u32 stem, u64 ticks)
+static __always_inline void complete_span(const struct visit *visit, u32 stem, u64 ticks,
+					  u64 *quantities)
 {
+	const struct pl_aggregates *aggregates = &visit->books->aggregates;
 	u64 values[1 + PL_BY_WORDS] __uninitialized;
+	u32 row;
 
 	if (!passes(visit, &visit->plan->verdict)) {
 		count(visit, PL_IGNORED);
@@ -237,9 +265,14 @@ static __always_inline void complete_span(const struct visit *visit, u32 stem, u
 		count(visit, PL_BACKWARD);
 		ticks = 0;
 	}
+	quantities[PL_WALL] = pl_clock_ns(ticks);
 	read_by(visit, 0, values);
-	pl_aggregates_add(&visit->books->aggregates, pl_books_row(visit->books, stem, values),
-			  visit->level, pl_clock_ns(ticks));
+	row = pl_books_row(visit->books, stem, values);
+	/* First, so that a row that readers can see has its tallies. */
+	if (aggregates->nr_tallies)
+		pl_aggregates_tally(aggregates, row, visit->level, quantities);
+	pl_aggregates_add(aggregates, row, visit->level,
+			  quantities[visit->meter->counters.measure]);
 	count(visit, PL_COMPLETED);
 }
 
@@ -248,8 +281,9 @@ static __always_inline bool span_exit(const struct pl_op *op, const struct pl_hi
 				      bool certain)
 {
 	u64 key[1 + PL_KEY_WORDS] __uninitialized;
+	u64 quantities[PL_QUANTITIES] __uninitialized;
 	struct pl_start start __uninitialized;
-	struct visit visit;
+	struct visit visit __uninitialized;
 	bool ended = false;
 	u64 now;
 
@@ -265,9 +299,9 @@ static __always_inline bool span_exit(const struct pl_op *op, const struct pl_hi
 		goto unlock;
 	}
 	ended = visit.meter->keyed ? pl_keyed_exit(visit.meter->keyed, key, &start) :
-				     task_exit(&visit, &start);
+				     task_exit(&visit, now, &start, quantities);
 	if (likely(ended))
-		complete_span(&visit, start.stem, now - start.time);
+		complete_span(&visit, start.stem, now - start.time, quantities);
 	else if (certain && (visit.meter->keyed || in_audience(&visit)))
 		count(&visit, PL_UNMATCHED);
 unlock:
@@ -304,4 +338,34 @@ void pl_span_abandon(const struct pl_span *span)
 	if (meter->ops[pl_tag_op(span->tag)].one_way)
 		pl_ledger_count(books->ledger, PL_ONE_WAY);
 	pl_ledger_count(books->ledger, PL_ABANDONED);
+}
+
+/**
+ * pl_span_unwind() - abandon the current task's calls whose frames are gone
+ * @meter: a pair that is PL_PAIRED_BY_FRAME
+ * @frame: the stack pointer; frames below it are gone
+ * @entering: the op being entered at @frame, or NULL. Its own span there is
+ *	gone too, but another op's may have got here by a tail call.
+ */
+void pl_span_unwind(const struct pl_meter *meter, unsigned long frame, const struct pl_op *entering)
+{
+	struct pl_slot *slot;
+	u32 at = 0;
+
+	if (!pl_span_lock(PL_TASK))
+		return;
+	slot = pl_tasks_find(PL_TASK);
+	while (slot && at < slot->used) {
+		struct pl_span *span = pl_span_at(slot->words, at);
+		const u64 *its = &span->key[meter->key_words - 1];
+
+		if (pl_tag_id(span->tag) == meter->id &&
+		    (*its < frame || (*its == frame && entering && span->tag == entering->tag))) {
+			pl_span_abandon(span);
+			pl_slot_remove(slot, span);
+		} else {
+			at += span->info.words;
+		}
+	}
+	pl_span_unlock(PL_TASK);
 }

@@ -13,10 +13,13 @@
 /* Set while a hit is being handled at that level. One that arrives then is missed. */
 DECLARE_PER_CPU(bool, pl_span_busy[PL_LEVELS]);
 
-void pl_span_enter(const struct pl_op *op, const struct pl_hit *hit);
+/* Returns false if no span is open for this enter, so that its exit can be spared. */
+bool pl_span_enter(const struct pl_op *op, const struct pl_hit *hit);
 void pl_span_exit(const struct pl_op *op, const struct pl_hit *hit);
 bool pl_span_exit_if_open(const struct pl_op *op, const struct pl_hit *hit);
 void pl_span_miss(const struct pl_op *op);
+void pl_span_unwind(const struct pl_meter *meter, unsigned long frame,
+		    const struct pl_op *entering);
 void pl_span_abandon(const struct pl_span *span);
 
 /* A quick test that spares a source the work of preparing a hit that cannot matter. */
@@ -47,7 +50,7 @@ static __always_inline void pl_span_unlock(unsigned int level)
  * this one span open, or none. In any other case these change nothing and hand
  * over to the general path. @cycles is pl_clock.cycles, as a constant.
  */
-static __always_inline void pl_span_plain_enter(const struct pl_op *op, bool cycles)
+static __always_inline bool pl_span_plain_enter(const struct pl_op *op, bool cycles)
 {
 	struct pl_span *span;
 	struct pl_slot *slot;
@@ -64,12 +67,12 @@ static __always_inline void pl_span_plain_enter(const struct pl_op *op, bool cyc
 	WRITE_ONCE(span->start, pl_clock_read(cycles));
 	pl_slot_grow(slot, PL_SPAN_WORDS);
 	pl_span_unlock(PL_TASK);
-	return;
+	return true;
 
 unlock:
 	pl_span_unlock(PL_TASK);
 general:
-	pl_span_enter(op, NULL);
+	return pl_span_enter(op, NULL);
 }
 
 static __always_inline void pl_span_plain_exit(const struct pl_op *op, bool cycles)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/rig.h"
+#include "source/source.h"
 
 #define ARG(nr)	{ .base = PL_BASE_ARG, .words = 1, .raw_arg = true, .at = (nr) }
 
@@ -31,9 +32,11 @@ void rig_stop(void)
 
 struct pl_pair *rig_add(struct rig_spec spec)
 {
+	static const struct pl_source source;
 	struct pl_pair *pair = must(calloc(1, sizeof(*pair)));
 	struct pl_meter *meter = &pair->meter;
 
+	pair->source = &source;
 	pair->task_owned = !spec.max_open;
 	pair->shape = (struct pl_shape){ .nr_ops = RIG_OPS, .max_rows = spec.max_rows ?: 24,
 					 .enter_words = spec.by, .exit_words = spec.exit_by };

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The part of compat.h for probes on functions, in the kernel and in programs. */
+#ifndef PAIRLAT_COMPAT_PROBES_H
+#define PAIRLAT_COMPAT_PROBES_H
+
+#include <linux/err.h>
+#include <linux/mm_types.h>
+#include <linux/ptrace.h>
+#include <linux/uprobes.h>
+
+/* Kbuild leaves these sources out on other architectures than x86-64. */
+
+/* What a return takes off the stack. */
+#define PL_RETURN_POPS	8
+
+/* The kernel and programs pass arguments alike. */
+static __always_inline unsigned long pl_function_argument(struct pt_regs *regs, unsigned int n)
+{
+	const unsigned long args[] = { regs->di, regs->si, regs->dx, regs->cx, regs->r8, regs->r9 };
+
+	return args[n];
+}
+
+static inline bool pl_user_is_native(struct pt_regs *regs)
+{
+	return user_64bit_mode(regs);
+}
+
+#define PL_REGISTER(name)	{ #name, offsetof(struct pt_regs, name) }
+
+/* Where the register of that name is in a struct pt_regs, or -1. */
+static inline int pl_register_offset(const char *name, size_t len)
+{
+	static const struct {
+		char name[4];
+		int offset;
+	} registers[] = {
+		PL_REGISTER(ax), PL_REGISTER(bx), PL_REGISTER(cx), PL_REGISTER(dx), PL_REGISTER(si),
+		PL_REGISTER(di), PL_REGISTER(bp), PL_REGISTER(sp), PL_REGISTER(ip), PL_REGISTER(r8),
+		PL_REGISTER(r9), PL_REGISTER(r10), PL_REGISTER(r11), PL_REGISTER(r12),
+		PL_REGISTER(r13), PL_REGISTER(r14), PL_REGISTER(r15),
+	};
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(registers); i++) {
+		if (strlen(registers[i].name) == len && !memcmp(registers[i].name, name, len))
+			return registers[i].offset;
+	}
+	return -1;
+}
+
+#ifdef CONFIG_UPROBES
+/* A process that uses @mm, or NULL if that is not known. Under RCU. */
+static inline struct task_struct *pl_mm_owner(struct mm_struct *mm)
+{
+#ifdef CONFIG_MEMCG
+	return rcu_dereference(mm->owner);
+#else
+	return NULL;
+#endif
+}
+
+/* Kbuild defines this where a uprobe is unregistered by its handle, in two steps. */
+#ifdef PL_HAVE_UPROBE_HANDLES
+#define pl_uprobe_register		uprobe_register
+#define pl_uprobe_unregister_sync	uprobe_unregister_sync
+
+static inline void pl_uprobe_unregister(void *handle, u64 offset, struct uprobe_consumer *consumer)
+{
+	uprobe_unregister_nosync(handle, consumer);
+}
+
+#define PL_DEFINE_UPROBE_FILTER(name, wants)					\
+static bool name(struct uprobe_consumer *consumer, struct mm_struct *mm)	\
+{										\
+	return wants(consumer, mm);						\
+}
+#else
+static inline void *pl_uprobe_register(struct inode *inode, u64 offset, u64 semaphore,
+				       struct uprobe_consumer *consumer)
+{
+	int err = uprobe_register_refctr(inode, offset, semaphore, consumer);
+
+	return err ? ERR_PTR(err) : inode;
+}
+
+static inline void pl_uprobe_unregister(void *handle, u64 offset, struct uprobe_consumer *consumer)
+{
+	uprobe_unregister(handle, offset, consumer);
+}
+
+/* Handlers run under a lock that unregistering has taken. */
+static inline void pl_uprobe_unregister_sync(void)
+{
+}
+
+#define PL_DEFINE_UPROBE_FILTER(name, wants)					\
+static bool name(struct uprobe_consumer *consumer, enum uprobe_filter_ctx why,	\
+		 struct mm_struct *mm)						\
+{										\
+	return wants(consumer, mm);						\
+}
+#endif
+#endif /* CONFIG_UPROBES */
+
+#endif /* PAIRLAT_COMPAT_PROBES_H */

@@ -1,0 +1,329 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/ftrace.h>
+#include <linux/glob.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+
+#include "memory.h"
+#include "source/function-list.h"
+#include "source/symbols.h"
+#include "span/meter.h"
+
+#define MAX_PATTERNS	256
+#define NAME_BYTES	128
+#define VMLINUX		"vmlinux"
+
+/* Functions of vmlinux that ftrace would let us probe, but that we must not. */
+static const char * const unsafe[] = {
+	/* Hooking a return runs these, so each return would hook another. */
+	"*kprobe*", "*kretprobe*", "*rethook*", "*fprobe*", "*ftrace*", "*objpool*",
+	"preempt_count_add", "preempt_count_sub", "rcu_is_watching", "rcu_read_lock_*held",
+	/* These return on another stack, or at another context level. */
+	"__switch_to*", "irq_enter", "irq_enter_rcu", "irq_exit", "irq_exit_rcu", "__irq_exit_rcu",
+	"__local_bh_enable", "_local_bh_enable",
+};
+
+struct pattern {
+	struct pl_token text, module_text;
+	char module[MODULE_NAME_LEN];	/* a glob; "*" takes in vmlinux too */
+	char name[NAME_BYTES];
+	bool module_seen;
+	u32 taken, skipped;
+};
+
+struct search {
+	struct pattern *patterns;
+	unsigned int nr_patterns;
+	struct pl_functions *functions;
+	struct ftrace_ops scratch;
+	struct pl_text skipped;
+	struct pl_nearest nearest;
+	int err;
+};
+
+static bool covers(const struct pattern *pattern, const struct module *module)
+{
+	return glob_match(pattern->module, module ? module->name : VMLINUX);
+}
+
+/* Pieces that are entered by a jump, and the padding before functions. */
+static bool is_fragment(const char *name)
+{
+	return str_has_prefix(name, "__pfx_") || str_has_prefix(name, "__cfi_") ||
+	       strstr(name, ".cold");
+}
+
+static bool can_probe(struct search *search, const char *name, unsigned long address,
+		      const struct module *module)
+{
+	size_t i;
+
+	for (i = 0; !module && i < ARRAY_SIZE(unsafe); i++) {
+		if (glob_match(unsafe[i], name))
+			return false;
+	}
+	return !ftrace_set_filter_ip(&search->scratch, address, 0, 1);
+}
+
+static int take(struct pl_functions *functions, const char *name, unsigned long address,
+		struct module *module)
+{
+	struct pl_function *function = &functions->list[functions->nr];
+
+	if (functions->nr == PL_MAX_OPS)
+		return -E2BIG;
+	*function = (struct pl_function){ address, module, kstrdup(name, GFP_KERNEL) };
+	if (!function->name)
+		return -ENOMEM;
+	__module_get(module);
+	functions->nr++;
+	functions->reshaped |= strstr(name, ".isra") || strstr(name, ".constprop") ||
+			       strstr(name, ".part");
+	return 0;
+}
+
+/* The compiler's clones of a function, such as NAME.isra.0, go by its name too. */
+static bool is_called(const struct pattern *pattern, const char *name)
+{
+	const char *dot = strchr(name, '.');
+	char base[NAME_BYTES] __uninitialized;
+
+	if (glob_match(pattern->name, name))
+		return true;
+	if (!dot)
+		return false;
+	snprintf(base, sizeof(base), "%.*s", (int)(dot - name), name);
+	return glob_match(pattern->name, base);
+}
+
+static void consider(const char *name, unsigned long address, struct module *module, void *arg)
+{
+	struct search *search = arg;
+	bool judged = false, usable = false;
+	struct pattern *pattern;
+
+	for (pattern = search->patterns; pattern < search->patterns + search->nr_patterns;
+	     pattern++) {
+		if (search->err || !is_called(pattern, name) || !covers(pattern, module) ||
+		    is_fragment(name))
+			continue;
+		if (!judged) {
+			judged = true;
+			usable = can_probe(search, name, address, module);
+			if (usable)
+				search->err = take(search->functions, name, address, module);
+			else
+				pl_text_printf(&search->skipped, " %s", name);
+		}
+		pattern->taken += usable;
+		pattern->skipped += !usable;
+	}
+}
+
+/* Marks the patterns that cover @module, and returns whether there are any. */
+static bool is_wanted(struct search *search, const struct module *module)
+{
+	bool wanted = false;
+	unsigned int i;
+
+	for (i = 0; i < search->nr_patterns; i++) {
+		if (covers(&search->patterns[i], module)) {
+			search->patterns[i].module_seen = true;
+			wanted = true;
+		}
+	}
+	return wanted;
+}
+
+static void search_module(struct module *module, void *arg)
+{
+	if (is_wanted(arg, module))
+		pl_symbols_of_module(module, consider, arg);
+}
+
+static void offer_function(const char *name, unsigned long address, struct module *module,
+			   void *nearest)
+{
+	if (!is_fragment(name))
+		pl_nearest_offer(nearest, name);
+}
+
+/* The pattern that failed has been moved to the front. */
+static void offer_module(struct module *module, void *arg)
+{
+	struct search *search = arg;
+
+	if (!search->patterns->module_seen)
+		pl_nearest_offer(&search->nearest, module->name);
+	else if (covers(search->patterns, module))
+		pl_symbols_of_module(module, offer_function, &search->nearest);
+}
+
+static int fail_pattern(struct search *search, const struct pattern *failed, struct pl_error *error)
+{
+	struct pattern *pattern = search->patterns;
+
+	*pattern = *failed;
+	if (pattern->skipped) {
+		pl_remedy(error,
+			  "The kernel builds it without a probe site, or probes depend on it.");
+		return pl_fail(error, -EINVAL, pattern->text, "%s cannot be probed safely",
+			       pattern->name);
+	}
+	search->nearest.wanted = pl_token(pattern->module_seen ? pattern->name : pattern->module);
+	pl_symbols_visit_modules(offer_module, search);
+	if (covers(pattern, NULL))
+		pl_symbols_of_vmlinux(offer_function, &search->nearest);
+	pl_nearest_suggest(&search->nearest, error);
+	if (!pattern->module_seen) {
+		pl_remedy(error, "It must be loaded; for built-in code, leave MODULE: out.");
+		return pl_fail(error, -ENOENT, pattern->module_text, "no such module: %s",
+			       pattern->module);
+	}
+	pl_remedy(error, "A function that is always inlined has no symbol: see /proc/kallsyms.");
+	return pl_fail(error, -ENOENT, pattern->text,
+		       pl_token_is_glob(pattern->text) ? "no function matches %s" :
+							 "no such function: %s",
+		       pattern->name);
+}
+
+/* A MODULE: holds for the names after it, up to the next. */
+static int parse_patterns(struct search *search, struct pl_token list, struct pl_error *error)
+{
+	struct pl_token item, module = pl_token("*");
+	struct pattern *pattern;
+	int err;
+
+	while (pl_token_item(&list, &item)) {
+		if (search->nr_patterns == MAX_PATTERNS)
+			return pl_fail(error, -E2BIG, item, "more than %d names", MAX_PATTERNS);
+		pl_token_split(&item, ':', &module);
+		pattern = &search->patterns[search->nr_patterns++];
+		pattern->text = item;
+		pattern->module_text = module;
+		err = pl_token_decode(module, pattern->module, sizeof(pattern->module), error) ?:
+		      pl_token_decode(item, pattern->name, sizeof(pattern->name), error);
+		if (err)
+			return err;
+		if (!item.len)
+			return pl_fail(error, -EINVAL, item, "a function's name is missing here");
+		if (pl_token_is(module, KBUILD_MODNAME))
+			return pl_fail(error, -EINVAL, module, "pairlat cannot time itself");
+		/* As modprobe does. */
+		strreplace(pattern->module, '-', '_');
+	}
+	return 0;
+}
+
+static int search_all(struct search *search, struct pl_error *error)
+{
+	struct pattern *pattern;
+	unsigned long address;
+	int err = pl_symbols_visit_modules(search_module, search);
+
+	if (!err && is_wanted(search, NULL))
+		err = pl_symbols_of_vmlinux(consider, search);
+	for (pattern = search->patterns; pattern < search->patterns + search->nr_patterns;
+	     pattern++) {
+		if (err || search->err)
+			break;
+		if (!pattern->taken && !pattern->skipped && covers(pattern, NULL)) {
+			address = pl_symbols_find_alias(pattern->name);
+			if (address)
+				consider(pattern->name, address, NULL, search);
+		}
+		if (!pattern->taken && !search->err)
+			return fail_pattern(search, pattern, error);
+	}
+	return err ?: search->err;
+}
+
+static int compare_functions(const void *a, const void *b)
+{
+	const struct pl_function *left = a, *right = b;
+
+	return (left->address > right->address) - (left->address < right->address);
+}
+
+static void function_put(struct pl_function *function)
+{
+	module_put(function->module);
+	kfree(function->name);
+}
+
+/* Sorts by address, and keeps one name for each. */
+static void drop_aliases(struct pl_functions *functions)
+{
+	struct pl_function *list = functions->list;
+	u32 i, nr = functions->nr;
+
+	sort(list, nr, sizeof(*list), compare_functions, NULL);
+	for (i = 0, functions->nr = 0; i < nr; i++) {
+		if (functions->nr && list[i].address == list[functions->nr - 1].address)
+			function_put(&list[i]);
+		else
+			list[functions->nr++] = list[i];
+	}
+}
+
+/*
+ * A clone that stands for the whole of a function takes its name. A .part does
+ * not, nor does one of several: a call can pass through more than one of them.
+ */
+static void rename_sole_clones(struct pl_functions *functions)
+{
+	struct pl_function *clone, *other, *end = functions->list + functions->nr;
+
+	for (clone = functions->list; clone < end; clone++) {
+		size_t len = strcspn(clone->name, ".");
+
+		if (!clone->name[len] || strstr(clone->name, ".part"))
+			continue;
+		for (other = functions->list; other < end; other++) {
+			if (other != clone && !strncmp(other->name, clone->name, len) &&
+			    (!other->name[len] || other->name[len] == '.'))
+				break;
+		}
+		if (other == end)
+			clone->name[len] = '\0';
+		cond_resched();
+	}
+}
+
+/* On failure too, the caller must call pl_functions_free(). */
+int pl_functions_find(struct pl_functions *functions, struct pl_token patterns,
+		      struct pl_text *notes, struct pl_error *error)
+{
+	struct search *search = kzalloc(sizeof(*search), GFP_KERNEL);
+	int err = -ENOMEM;
+
+	if (!search)
+		return err;
+	search->functions = functions;
+	search->patterns = kvcalloc(MAX_PATTERNS, sizeof(struct pattern), GFP_KERNEL);
+	functions->list = pl_alloc(sizeof(struct pl_function) * PL_MAX_OPS, NUMA_NO_NODE, NULL);
+	if (search->patterns && functions->list)
+		err = parse_patterns(search, patterns, error) ?: search_all(search, error);
+	if (search->err == -E2BIG)
+		pl_blame(error, patterns, "more than %d functions match", PL_MAX_OPS);
+	if (!err) {
+		drop_aliases(functions);
+		rename_sole_clones(functions);
+	}
+	if (search->skipped.len)
+		pl_text_printf(notes, "skipped, as they cannot be probed safely:%s\n",
+			       search->skipped.buf);
+	notes->failed |= search->skipped.failed;
+	pl_text_free(&search->skipped);
+	ftrace_free_filter(&search->scratch);
+	kvfree(search->patterns);
+	kfree(search);
+	return err;
+}
+
+void pl_functions_free(struct pl_functions *functions)
+{
+	while (functions->nr)
+		function_put(&functions->list[--functions->nr]);
+	kvfree(functions->list);
+}

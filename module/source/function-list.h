@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Finds the kernel functions that func= names. */
+#ifndef PAIRLAT_SOURCE_FUNCTION_LIST_H
+#define PAIRLAT_SOURCE_FUNCTION_LIST_H
+
+#include <linux/module.h>
+
+#include "control/error.h"
+#include "text.h"
+
+struct pl_function {
+	unsigned long address;
+	struct module *module;	/* held; NULL for vmlinux */
+	char *name;
+};
+
+/* In order of address. */
+struct pl_functions {
+	struct pl_function *list;
+	u32 nr;
+	bool reshaped;		/* the compiler changed the arguments of some */
+};
+
+int pl_functions_find(struct pl_functions *functions, struct pl_token patterns,
+		      struct pl_text *notes, struct pl_error *error);
+void pl_functions_free(struct pl_functions *functions);
+
+#endif /* PAIRLAT_SOURCE_FUNCTION_LIST_H */

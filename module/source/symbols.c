@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/kallsyms.h>
+#include <linux/kprobes.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "source/symbols.h"
+
+/* Holds up to @room live modules in @held, and returns how many there may be in all. */
+static unsigned int hold_modules(struct module **held, unsigned int room)
+{
+	struct kset *all = THIS_MODULE->mkobj.kobj.kset;
+	struct module_kobject *entry;
+	unsigned int nr = 0;
+
+	/* A module leaves this list before it is freed. Built-in code is on it with no module. */
+	spin_lock(&all->list_lock);
+	list_for_each_entry(entry, &all->list, kobj.entry) {
+		struct module *module = entry->mod;
+
+		if (!module || module == THIS_MODULE ||
+		    READ_ONCE(module->state) != MODULE_STATE_LIVE)
+			continue;
+		if (nr < room && try_module_get(module))
+			held[nr] = module;
+		nr++;
+	}
+	spin_unlock(&all->list_lock);
+	return nr;
+}
+
+/* Shows @visit, which may sleep, each live module but this one. */
+int pl_symbols_visit_modules(pl_module_visitor *visit, void *arg)
+{
+	/* With some to spare for modules that load meanwhile. */
+	unsigned int i, room = hold_modules(NULL, 0) + 16;
+	struct module **held = kcalloc(room, sizeof(struct module *), GFP_KERNEL);
+
+	if (!held)
+		return -ENOMEM;
+	hold_modules(held, room);
+	for (i = 0; i < room; i++) {
+		if (held[i])
+			visit(held[i], arg);
+		module_put(held[i]);
+	}
+	kfree(held);
+	return 0;
+}
+
+void pl_symbols_of_module(struct module *module, pl_symbol_visitor *visit, void *arg)
+{
+#ifdef CONFIG_KALLSYMS
+	const struct mod_kallsyms *symbols = &module->core_kallsyms;
+	unsigned int i;
+
+	for (i = 1; i < symbols->num_symtab; i++) {
+		if (ELF_ST_TYPE(symbols->symtab[i].st_info) == STT_FUNC)
+			visit(symbols->strtab + symbols->symtab[i].st_name,
+			      kallsyms_symbol_value(&symbols->symtab[i]), module, arg);
+	}
+#endif
+}
+
+struct symbol {
+	unsigned long start, size;
+	char name[KSYM_SYMBOL_LEN];
+};
+
+/* Finds the symbol that covers @address, from its spelling as NAME+0xOFFSET/0xSIZE. */
+static bool symbol_at(unsigned long address, struct symbol *symbol)
+{
+	unsigned long offset;
+	char *plus;
+
+	cond_resched();
+	sprint_symbol(symbol->name, address);
+	plus = strchr(symbol->name, '+');
+	if (!plus || sscanf(plus, "+%lx/%lx", &offset, &symbol->size) != 2 || !symbol->size)
+		return false;
+	*plus = '\0';
+	symbol->start = address - offset;
+	return true;
+}
+
+/*
+ * Symbols lie end to end, so one leads to its neighbours. This starts from a
+ * function, and goes down to the start of the text and up to its end. Of
+ * several names for one address, it sees only the one that ftrace would show.
+ */
+int pl_symbols_of_vmlinux(pl_symbol_visitor *visit, void *arg)
+{
+	/* Read-only data follows the text, so a constant is past its end. */
+	const unsigned long middle = (unsigned long)schedule, limit = (unsigned long)hex_asc;
+	struct symbol *symbol = kmalloc(sizeof(*symbol), GFP_KERNEL);
+	unsigned long at;
+
+	if (!symbol)
+		return -ENOMEM;
+	for (at = middle - 1; symbol_at(at, symbol); at = symbol->start - 1)
+		visit(symbol->name, symbol->start, NULL, arg);
+	for (at = middle; at < limit && symbol_at(at, symbol); at = symbol->start + symbol->size) {
+		if (!strcmp(symbol->name, "_etext") || !strcmp(symbol->name, "__start_rodata"))
+			break;
+		visit(symbol->name, symbol->start, NULL, arg);
+	}
+	kfree(symbol);
+	return fatal_signal_pending(current) ? -EINTR : 0;
+}
+
+/*
+ * Returns the address of a vmlinux function by any of its names, or 0. A
+ * kprobe that is never armed is the exported way to look a name up.
+ */
+unsigned long pl_symbols_find_alias(const char *name)
+{
+	struct kprobe probe = { .symbol_name = name, .flags = KPROBE_FLAG_DISABLED };
+	unsigned long address;
+	char spelling[192];
+
+	if (register_kprobe(&probe))
+		return 0;
+	address = (unsigned long)probe.addr;
+	unregister_kprobe(&probe);
+	/* A module's function comes with the module's name after it. */
+	snprintf(spelling, sizeof(spelling), "%ps", (void *)address);
+	return strchr(spelling, '[') ? 0 : address;
+}

@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The source ufunc=: functions in user programs. A call is known by its stack
+ * pointer, since longjmp() and exec drop frames without a word, and a forked
+ * child returns from calls that it never made.
+ */
+#include <linux/binfmts.h>
+#include <linux/compat.h>
+#include <linux/slab.h>
+
+#include "hook.h"
+#include "source/source.h"
+#include "source/uprobe.h"
+#include "span/span.h"
+
+struct function {
+	struct pl_uprobe probe;
+	char *name;
+};
+
+static struct function *function_of(const struct pl_pair *pair, u32 op)
+{
+	return (struct function *)pair->probes + op;
+}
+
+static const struct pl_op *op_of(struct uprobe_consumer *consumer)
+{
+	return container_of(consumer, struct pl_uprobe, consumer)->op;
+}
+
+static int on_entry(struct uprobe_consumer *consumer, struct pt_regs *regs)
+{
+	const struct pl_op *op = op_of(consumer);
+	unsigned long args[PL_FRAME_ARG + 1];
+	struct pl_hit hit = { .args = args };
+	unsigned int i;
+
+	if (pl_span_irrelevant(op))
+		return 0;
+	for (i = 0; i < PL_MAX_ARGS; i++)
+		args[i] = pl_function_argument(regs, i);
+	args[PL_FRAME_ARG] = user_stack_pointer(regs);
+	preempt_disable_notrace();
+	/* No return will follow the first, and the second passes its arguments differently. */
+	if ((current->utask && current->utask->depth >= MAX_URETPROBE_DEPTH) ||
+	    !pl_user_is_native(regs)) {
+		pl_span_miss(op);
+	} else {
+		pl_span_unwind(op->meter, args[PL_FRAME_ARG], op);
+		pl_span_enter(op, &hit);
+	}
+	preempt_enable_notrace();
+	return 0;
+}
+
+static int on_return(struct uprobe_consumer *consumer, unsigned long function, struct pt_regs *regs)
+{
+	const struct pl_op *op = op_of(consumer);
+	unsigned long args[PL_FRAME_ARG + 1] = {};
+	struct pl_hit hit = { .args = args, .retval = regs_return_value(regs) };
+
+	if (pl_span_irrelevant(op) || !pl_user_is_native(regs))
+		return 0;
+	args[PL_FRAME_ARG] = user_stack_pointer(regs) - PL_RETURN_POPS;
+	preempt_disable_notrace();
+	pl_span_unwind(op->meter, args[PL_FRAME_ARG], NULL);
+	pl_span_exit(op, &hit);
+	preempt_enable_notrace();
+	return 0;
+}
+
+static void on_exec(void *meter, struct task_struct *task, pid_t old_pid, struct linux_binprm *bprm)
+{
+	preempt_disable_notrace();
+	pl_span_unwind(meter, ULONG_MAX, NULL);
+	preempt_enable_notrace();
+}
+
+static void detach_functions(struct pl_pair *pair)
+{
+	u32 op;
+
+	for (op = 0; op < pair->meter.nr_ops; op++)
+		pl_uprobe_detach(&function_of(pair, op)->probe);
+	pl_uprobe_unregister_sync();
+	pl_hook_remove(sched_process_exec, on_exec, &pair->meter);
+}
+
+static int ufunc_attach(struct pl_pair *pair, struct pl_error *error)
+{
+	int err = pl_hook_add(sched_process_exec, on_exec, &pair->meter);
+	u32 op;
+
+	if (err)
+		return err;
+	for (op = 0; !err && op < pair->meter.nr_ops; op++)
+		err = pl_uprobe_attach(&function_of(pair, op)->probe, error);
+	if (err)
+		detach_functions(pair);
+	return err;
+}
+
+/* A failed attach has undone itself. */
+static void ufunc_detach(struct pl_pair *pair)
+{
+	if (function_of(pair, 0)->probe.handle)
+		detach_functions(pair);
+}
+
+static void ufunc_release(struct pl_pair *pair)
+{
+	u32 op;
+
+	for (op = 0; op < pair->meter.nr_ops; op++) {
+		pl_uprobe_release(&function_of(pair, op)->probe);
+		kfree(function_of(pair, op)->name);
+	}
+}
+
+/* [PATH:]0xOFFSET[=NAME]. With no PATH, it is that of the function before. */
+static int parse_function(struct pl_pair *pair, u32 op, struct pl_token text, struct path *path,
+			  struct pl_error *error)
+{
+	struct function *function = function_of(pair, op);
+	struct pl_token file, offset;
+	int err = 0;
+	u32 other;
+
+	if (pl_token_split(&text, ':', &file))
+		err = pl_uprobe_open(path, file, error);
+	else if (!path->dentry)
+		err = pl_fail(error, -EINVAL, text, "write ufunc=PATH:0xOFFSET");
+	if (err)
+		return err;
+	offset = text;
+	pl_token_split(&text, '=', &offset);
+	function->name = kmalloc(text.len + 1, GFP_KERNEL);
+	if (!function->name)
+		return -ENOMEM;
+	err = pl_token_decode(text, function->name, text.len + 1, error) ?:
+	      pl_uprobe_place(&function->probe, path, offset, (struct pl_token){}, error);
+	for (other = 0; !err && other < op; other++) {
+		const struct pl_uprobe *probe = &function_of(pair, other)->probe;
+
+		if (probe->offset == function->probe.offset && path_equal(&probe->path, path))
+			err = pl_fail(error, -EINVAL, offset, "%.*s is listed twice",
+				      PL_QUOTE(offset));
+	}
+	function->probe.op = &pair->meter.ops[op];
+	function->probe.consumer.handler = on_entry;
+	function->probe.consumer.ret_handler = on_return;
+	pair->meter.ops[op].name = function->name;
+	return err;
+}
+
+static int ufunc_resolve(struct pl_pair *pair, const struct pl_def *def, struct pl_error *error)
+{
+	struct pl_token list = def->words[PL_WORD_UFUNC], item;
+	u32 op, nr = pl_token_count(list, ',') + 1;
+	struct path path = {};
+	int err;
+
+	if (nr > PL_MAX_OPS)
+		return pl_fail(error, -E2BIG, list, "more than %d functions", PL_MAX_OPS);
+	err = pl_source_make_ops(pair, nr, sizeof(struct function));
+	for (op = 0; !err && pl_token_item(&list, &item); op++)
+		err = parse_function(pair, op, item, &path, error);
+	if (!err) {
+		struct name_snapshot file;
+
+		take_dentry_name_snapshot(&file, path.dentry);
+		pl_source_suggest_name(pair, pl_token(nr == 1 ? pair->meter.ops[0].name :
+							(const char *)file.name.name), "functions");
+		release_dentry_name_snapshot(&file);
+	}
+	path_put(&path);
+	return err;
+}
+
+const struct pl_source pl_ufunc_source = {
+	.nr_args = PL_MAX_ARGS,
+	.retval = PL_TYPE_RETURN,
+	.again = PL_AGAIN_NEST,
+	.pairing = PL_PAIRED_BY_FRAME,
+	.resolve = ufunc_resolve,
+	.attach = ufunc_attach,
+	.detach = ufunc_detach,
+	.release = ufunc_release,
+};

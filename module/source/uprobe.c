@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/elf.h>
+#include <linux/file.h>
+#include <linux/fs.h>
+#include <linux/namei.h>
+#include <linux/security.h>
+#include <linux/slab.h>
+
+#include "source/uprobe.h"
+
+static int check_elf(const struct path *path, const char *name, struct pl_token text,
+		     struct pl_error *error)
+{
+	char magic[SELFMAG] = "";
+	struct file *file;
+	loff_t start = 0;
+
+	if (!d_is_reg(path->dentry))
+		return pl_fail(error, -EINVAL, text, "not a regular file: %s", name);
+	file = dentry_open(path, O_RDONLY | O_LARGEFILE, current_cred());
+	if (IS_ERR(file))
+		return pl_fail(error, (int)PTR_ERR(file), text, "cannot read %s: %pe", name, file);
+	kernel_read(file, magic, sizeof(magic), &start);
+	fput(file);
+	if (memcmp(magic, ELFMAG, SELFMAG) != 0)
+		return pl_fail(error, -EINVAL, text, "not an ELF program or library: %s", name);
+	return 0;
+}
+
+/* Finds and holds the program that @text names, in place of whatever @path held. */
+int pl_uprobe_open(struct path *path, struct pl_token text, struct pl_error *error)
+{
+	struct path found;
+	char *name;
+	int err;
+
+	if (security_locked_down(LOCKDOWN_KPROBES))
+		return pl_fail(error, -EPERM, text, "kernel lockdown forbids probes in programs");
+	name = kmalloc(PATH_MAX, GFP_KERNEL);
+	if (!name)
+		return -ENOMEM;
+	err = pl_token_decode(text, name, PATH_MAX, error);
+	if (err)
+		goto free;
+	err = kern_path(name, LOOKUP_FOLLOW, &found);
+	if (err) {
+		pl_blame(error, text, "cannot find %s: %pe", name, ERR_PTR(err));
+		goto free;
+	}
+	path_put(path);
+	*path = found;
+	err = check_elf(path, name, text, error);
+free:
+	kfree(name);
+	return err;
+}
+
+/* Through overlayfs, programs map the inode underneath. */
+static struct inode *probe_inode(const struct pl_uprobe *probe)
+{
+	return d_real_inode(probe->path.dentry);
+}
+
+static int parse_offset(const struct pl_uprobe *probe, struct pl_token text, u64 *offset,
+			struct pl_error *error)
+{
+	struct pl_token digits = text;
+
+	if (!pl_token_skip(&digits, "0x") || !pl_token_to_u64(text, offset)) {
+		pl_remedy(error,
+			  "The module takes offsets in the file; the pairlat tool takes names.");
+		return pl_fail(error, -EINVAL, text, "not an offset such as 0x1139: %.*s",
+			       PL_QUOTE(text));
+	}
+	if (*offset < sizeof(Elf32_Ehdr) || *offset >= (u64)i_size_read(probe_inode(probe)))
+		return pl_fail(error, -EINVAL, text, "%.*s is outside the file's contents",
+			       PL_QUOTE(text));
+	return 0;
+}
+
+/* @semaphore may be absent. On failure too, the caller must call pl_uprobe_release(). */
+int pl_uprobe_place(struct pl_uprobe *probe, const struct path *path, struct pl_token offset,
+		    struct pl_token semaphore, struct pl_error *error)
+{
+	int err;
+
+	probe->path = *path;
+	path_get(path);
+	probe->text = offset;
+	err = parse_offset(probe, offset, &probe->offset, error);
+	if (!err && semaphore.text)
+		err = parse_offset(probe, semaphore, &probe->semaphore, error);
+	return err;
+}
+
+/*
+ * Decides which processes get the breakpoint, so that the rest run at full
+ * speed. Someone else's breakpoint can still bring us any process's hits.
+ */
+static bool wants_mm(struct uprobe_consumer *consumer, struct mm_struct *mm)
+{
+	const struct pl_uprobe *probe = container_of(consumer, struct pl_uprobe, consumer);
+	const struct pl_family *only = probe->op->meter->only;
+	struct task_struct *task = current;
+	bool wanted;
+
+	rcu_read_lock();
+	if (mm != current->mm)
+		task = pl_mm_owner(mm);
+	/* An exec maps the program before it makes a root a member. */
+	wanted = !task || pl_family_has(only, task) || pl_family_has_root(only, task);
+	rcu_read_unlock();
+	return wanted;
+}
+
+PL_DEFINE_UPROBE_FILTER(filter, wants_mm)
+
+int pl_uprobe_attach(struct pl_uprobe *probe, struct pl_error *error)
+{
+	void *handle;
+
+	if (probe->op->meter->only)
+		probe->consumer.filter = filter;
+	handle = pl_uprobe_register(probe_inode(probe), probe->offset, probe->semaphore,
+				    &probe->consumer);
+	if (!IS_ERR(handle)) {
+		probe->handle = handle;
+		return 0;
+	}
+	pl_remedy(error,
+		  "The instruction may be of a kind that cannot be probed, or another probe there may use another semaphore.");
+	return pl_fail(error, (int)PTR_ERR(handle), probe->text, "cannot probe %s: %pe",
+		       probe->op->name, handle);
+}
+
+/* Its handlers may run until pl_uprobe_unregister_sync(). */
+void pl_uprobe_detach(struct pl_uprobe *probe)
+{
+	if (probe->handle)
+		pl_uprobe_unregister(probe->handle, probe->offset, &probe->consumer);
+	probe->handle = NULL;
+}
+
+void pl_uprobe_release(struct pl_uprobe *probe)
+{
+	path_put(&probe->path);
+}
