@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 obj-m := pairlat.o
 
-pairlat-y := $(addprefix module/, main.o hook.o memory.o pair.o reset.o text.o walk.o)
+pairlat-y := $(addprefix module/, main.o hook.o memory.o pair.o perf.o reset.o text.o walk.o)
 pairlat-y += $(addprefix module/control/, audience.o bind.o command.o compare.o counters.o \
 	error.o owner.o params.o parse.o plan.o refusal.o token.o value.o)
-pairlat-y += $(addprefix module/source/, catalog.o event.o match.o record.o source.o \
+pairlat-y += $(addprefix module/source/, catalog.o event.o match.o record.o sched.o source.o \
 	syscall.o syscall-names.o tracepoint.o)
-pairlat-y += $(addprefix module/span/, aggregate.o books.o clock.o counters.o dict.o family.o \
-	fetch.o filter.o keyed.o meter.o reaper.o slot.o span.o tasks.o)
-pairlat-y += $(addprefix module/report/, data.o files.o hist.o open.o report.o snapshot.o \
-	spell.o stats.o table.o warn.o)
+pairlat-y += $(addprefix module/span/, aggregate.o announce.o books.o clock.o counters.o \
+	dict.o family.o fetch.o filter.o keyed.o meter.o reaper.o slot.o slow.o span.o switch.o \
+	tasks.o)
+pairlat-y += $(addprefix module/report/, data.o files.o hist.o open.o report.o slowest.o \
+	snapshot.o spell.o stats.o table.o warn.o)
 
 ccflags-y := -I$(src)/include -I$(src)/module -I$(obj)/module/source
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'

@@ -47,6 +47,12 @@ static inline unsigned int pl_cycles_khz(void)
 }
 #endif
 
+#ifdef CONFIG_SMP
+#define pl_task_on_cpu(task)	READ_ONCE((task)->on_cpu)
+#else
+#define pl_task_on_cpu(task)	((task) == current)
+#endif
+
 #ifdef CONFIG_X86_64
 /* An exec leaves with the number that execve() has for the new program. */
 #define pl_exit_is_exec(nr) \

@@ -10,6 +10,7 @@
 #include "pair.h"
 #include "source/source.h"
 #include "span/reaper.h"
+#include "span/switch.h"
 
 /* Room that a derived name leaves for "-1024". */
 #define SUFFIX_BYTES	5
@@ -95,6 +96,11 @@ static int make_tables(struct pl_pair *pair, const struct pl_def *def, struct pl
 		}
 		pair->holds_tasks = true;
 	}
+	if (pair->task_owned && pair->shape.keeps_slow) {
+		meter->stacks = pl_dict_create(PL_STACKS, PL_STACK_DEPTH, &pair->memory);
+		if (!meter->stacks)
+			return -ENOMEM;
+	}
 	books = pl_books_create(&pair->shape, NULL);
 	if (!books) {
 		pl_remedy(error, "Lower max_rows=, which is %u: each row takes 10 KiB.",
@@ -113,7 +119,7 @@ static void choose_path(struct pl_pair *pair, const struct pl_def *def)
 	meter->has_audience = meter->audience.family || general_audience;
 	meter->only = pair->task_owned ? meter->audience.family : NULL;
 	meter->plain = pair->task_owned && !meter->key_words && !general_audience && !def->by.nr &&
-		       !def->enter_if.nr && !def->exit_if.nr && !meter->counters.nr &&
+		       !def->enter_if.nr && !def->exit_if.nr && !meter->counters.words &&
 		       !pl_pair_books(pair)->stems;
 }
 
@@ -156,6 +162,8 @@ int pl_pairs_prepare(struct list_head *batch, const struct pl_def *def, struct p
 	pair->max_open = def->max_open;
 	pair->source = source;
 	pair->meter.pairing = source->pairing;
+	pair->meter.name = pair->name;
+	pair->meter.slow_ns = def->slow_ns;
 	pair->again_given = pl_def_has(def, PL_WORD_AGAIN);
 	pair->meter.again = pair->again_given ? def->again : pair->source->again;
 
@@ -184,6 +192,12 @@ static int pair_start(struct pl_pair *pair, struct pl_error *error)
 		if (err)
 			return err;
 		pair->following = true;
+	}
+	if (pair->meter.counters.follows) {
+		err = pl_switch_get();
+		if (err)
+			return err;
+		pair->switching = true;
 	}
 	pl_pair_books(pair)->since_ns = ktime_get_ns();
 	pair->attached = true;
@@ -221,6 +235,8 @@ static void pair_free(struct pl_pair *pair)
 	pl_pair_forget_spellings(pair);
 	pl_books_destroy(pl_pair_books(pair));
 	pl_keyed_destroy(pair->meter.keyed);
+	pl_dict_destroy(pair->meter.stacks);
+	pl_counters_free(&pair->meter.counters);
 	if (pair->holds_tasks)
 		pl_reaper_put();
 	pl_audience_free(&pair->meter.audience);
@@ -244,6 +260,8 @@ void pl_pairs_destroy(struct list_head *batch)
 	list_for_each_entry(pair, batch, node) {
 		if (pair->attached)
 			pair->source->detach(pair);
+		if (pair->switching)
+			pl_switch_put();
 		if (pair->following)
 			pl_family_stop(pair->meter.audience.family);
 		if (pair->registered)

@@ -42,7 +42,7 @@ struct pl_pair {
 	struct pl_text key_advice;	/* from the source; empty if tid cannot be wrong */
 
 	/* What there is to undo. */
-	bool holds_tasks, registered, following, attached;
+	bool holds_tasks, registered, following, switching, attached;
 
 	struct pl_books *spare_books;	/* during a reset */
 	char **spellings;		/* the reports' cache, for each row of the books */

@@ -101,8 +101,11 @@ static void list_fields(struct pl_place place, const char *event, struct pl_erro
 			pl_remedy(error, "The fields of %s", event);
 		pl_remedy(error, "%s %s", i ? "," : ":", field.name);
 	}
-	pl_remedy(error, "%sBuilt in: tid, pid, comm, cpu, cgroup, %sarg1 to arg%u.", i ? ". " : "",
-		  place.pair->source->retval ? "retval, " : "", place.pair->source->nr_args);
+	pl_remedy(error, "%sBuilt in: tid, pid, comm, cpu, cgroup%s", i ? ". " : "",
+		  place.pair->source->retval ? ", retval" : "");
+	if (place.pair->source->nr_args)
+		pl_remedy(error, ", arg1 to arg%u", place.pair->source->nr_args);
+	pl_remedy(error, ".");
 }
 
 static int fail_unknown(struct pl_place place, const struct pl_value *value, struct pl_error *error)
@@ -114,7 +117,7 @@ static int fail_unknown(struct pl_place place, const struct pl_value *value, str
 	struct pl_field field;
 	unsigned int i;
 
-	if (arg_number(name))
+	if (arg_number(name) && place.pair->source->nr_args)
 		return pl_fail(error, -EINVAL, name, "this source has only arg1 to arg%u",
 			       place.pair->source->nr_args);
 	for (i = 0; i < ARRAY_SIZE(builtins); i++)

@@ -7,6 +7,8 @@
 #include "pair.h"
 
 int pl_counters_choose(struct pl_pair *pair, const struct pl_def *def, struct pl_error *error);
+void pl_counters_revive(const struct pl_counters *counters);
+void pl_counters_free(struct pl_counters *counters);
 
 static inline const char *pl_quantity_name(const struct pl_counters *counters,
 					   unsigned int quantity)
@@ -16,7 +18,7 @@ static inline const char *pl_quantity_name(const struct pl_counters *counters,
 
 static inline bool pl_quantity_is_time(const struct pl_counters *counters, unsigned int quantity)
 {
-	return quantity == PL_WALL || counters->list[quantity - 1].is_time;
+	return quantity == PL_WALL || pl_counter_is_time(counters->list[quantity - 1].kind);
 }
 
 static inline const char *pl_quantity_format(char buf[PL_FIGURE_SIZE],

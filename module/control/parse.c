@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/kernel.h>
+#include <linux/overflow.h>
 
 #include "control/parse.h"
 #include "span/keyed.h"
@@ -28,6 +29,44 @@ static int parse_number(struct pl_token text, u32 most, u32 *number, struct pl_e
 			       PL_QUOTE(text));
 	*number = wide;
 	return 0;
+}
+
+/* A number, which may have a fraction, and a unit. */
+static int parse_duration(struct pl_token text, u64 *ns, struct pl_error *error)
+{
+	static const struct {
+		const char *name;
+		u64 ns;
+	} units[] = {
+		{ "ns", 1 }, { "us", 1000 }, { "ms", 1000000 }, { "s", 1000000000 },
+		{ "m", 60000000000 }, { "h", 3600000000000 },
+	};
+	u64 number = 0, scale = 1, digits = 0;
+	struct pl_token unit = text;
+	bool fraction = false;
+	size_t i;
+
+	/* Few enough digits that the number itself cannot overflow. */
+	for (; unit.len && digits < 18; unit = pl_token_from(unit, 1)) {
+		if (*unit.text == '.' && !fraction) {
+			fraction = true;
+			continue;
+		}
+		if (*unit.text < '0' || *unit.text > '9')
+			break;
+		number = number * 10 + (*unit.text - '0');
+		scale *= fraction ? 10 : 1;
+		digits++;
+	}
+	for (i = 0; digits && i < ARRAY_SIZE(units); i++) {
+		if ((pl_token_is(unit, units[i].name) || (!number && !unit.len)) &&
+		    !check_mul_overflow(number, units[i].ns, ns)) {
+			*ns /= scale;
+			return 0;
+		}
+	}
+	pl_remedy(error, "Write a number and ns, us, ms, s, m or h, as in 10ms or 1.5s.");
+	return pl_fail(error, -EINVAL, text, "not a duration: %.*s", PL_QUOTE(text));
 }
 
 /* Returns the place of @text among the NULL-ended @choices. */
@@ -148,6 +187,8 @@ static int parse_setting(enum pl_word word, struct pl_token text, struct pl_def 
 		return parse_number(text, PL_MAX_OPEN, &def->max_open, error);
 	case PL_WORD_MAX_ROWS:
 		return parse_number(text, PL_MAX_ROWS, &def->max_rows, error);
+	case PL_WORD_SLOW:
+		return parse_duration(text, &def->slow_ns, error);
 	case PL_WORD_OWNER:
 		return parse_number(text, U32_MAX, &def->owner, error);
 	case PL_WORD_ENTER:
@@ -155,6 +196,7 @@ static int parse_setting(enum pl_word word, struct pl_token text, struct pl_def 
 	case PL_WORD_SYSCALL:
 	case PL_WORD_FUNC:
 	case PL_WORD_UFUNC:
+	case PL_WORD_SCHED:
 	case PL_WORD_CGROUP:
 	case PL_WORD_COUNTERS:
 	case PL_WORD_MEASURE:

@@ -37,6 +37,7 @@ struct pl_def {
 	char comm[PL_STRING_BYTES];
 	enum pl_again again;
 	u32 max_open, max_rows;
+	u64 slow_ns;
 	u32 owner;
 };
 

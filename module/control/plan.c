@@ -91,20 +91,26 @@ static int plan_key_part(struct pl_pair *pair, u32 op, const struct pl_value *va
 	return err;
 }
 
+/* Ends the key with the frame, or the task's address, that the source supplies. */
+static int plan_hidden_key(struct pl_pair *pair, u32 op, unsigned int most)
+{
+	const struct pl_fetch hidden = { .base = PL_BASE_ARG, .at = PL_FRAME_ARG, .words = 1,
+					 .raw_arg = true };
+	struct pl_place enter = { pair, op, PL_ENTER }, exit = { pair, op, PL_EXIT };
+
+	return append_fetch(enter, &plan_at(enter)->key, most, &hidden) ?:
+	       append_fetch(exit, &plan_at(exit)->key, most, &hidden);
+}
+
 static int plan_frame(struct pl_pair *pair, u32 op, const struct pl_def *def, unsigned int most,
 		      struct pl_error *error)
 {
-	const struct pl_fetch frame = { .base = PL_BASE_ARG, .at = PL_FRAME_ARG, .words = 1,
-					.raw_arg = true };
-	struct pl_place enter = { pair, op, PL_ENTER }, exit = { pair, op, PL_EXIT };
-
 	if (!pair->task_owned)
 		return pl_fail(error, -EINVAL, def->words[PL_WORD_KEY],
 			       "a user function returns in the task that called it: key= needs tid");
-	if (total_words(&plan_at(enter)->key) == PL_KEY_WORDS)
+	if (total_words(&pair->meter.ops[op].plans[PL_ENTER].key) == PL_KEY_WORDS)
 		return pl_fail(error, -E2BIG, def->words[PL_WORD_KEY], "this key is too long");
-	return append_fetch(enter, &plan_at(enter)->key, most, &frame) ?:
-	       append_fetch(exit, &plan_at(exit)->key, most, &frame);
+	return plan_hidden_key(pair, op, most);
 }
 
 static int plan_key(struct pl_pair *pair, u32 op, const struct pl_def *def, struct pl_error *error)
@@ -115,6 +121,8 @@ static int plan_key(struct pl_pair *pair, u32 op, const struct pl_def *def, stru
 	const struct pl_value *values[PL_SIDES];
 	int err = 0;
 
+	if (pair->meter.pairing == PL_PAIRED_BY_TASK)
+		return plan_hidden_key(pair, op, 1);
 	for (i = 0; !err && i < nr; i++) {
 		values[PL_ENTER] = def->key.nr ? &def->key.list[i] : &tid;
 		values[PL_EXIT] = def->exit_key.nr ? &def->exit_key.list[i] : values[PL_ENTER];
@@ -217,6 +225,7 @@ int pl_plan_make(struct pl_pair *pair, const struct pl_def *def, struct pl_error
 		.max_rows = def->max_rows,
 		.enter_words = total_words(&plans[PL_ENTER].by),
 		.exit_words = total_words(&plans[PL_EXIT].by),
+		.keeps_slow = pl_def_has(def, PL_WORD_SLOW),
 		.sifted = plans[PL_EXIT].verdict.nr,
 	};
 	return err;

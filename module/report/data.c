@@ -46,10 +46,11 @@ static void write_quantity(struct pl_text *out, const struct pl_pair *pair,
 	unsigned int i;
 
 	begin(out, "value", pair);
-	pl_text_printf(out, " name=%s unit=%s count=%llu sum=%llu min=%llu max=%llu",
-		       pl_quantity_name(counters, quantity),
-		       pl_quantity_is_time(counters, quantity) ? "ns" : "events", tally.count,
-		       tally.sum, tally.min, tally.max);
+	pl_text_printf(out, " name=%s unit=%s count=%llu", pl_quantity_name(counters, quantity),
+		       pl_quantity_is_time(counters, quantity) ? "ns" : "events", tally.count);
+	if (!tally.count)
+		return;
+	pl_text_printf(out, " sum=%llu min=%llu max=%llu", tally.sum, tally.min, tally.max);
 	if (quantity != counters->measure)
 		return;
 	put(out, "sumsq", pl_format_u128(sumsq, row->summary.sumsq_high, row->summary.sumsq_low));
@@ -64,7 +65,7 @@ static void write_row(struct pl_text *out, const struct pl_pair *pair, const str
 
 	begin(out, "row", pair);
 	put_row_name(out, pair, &row->name);
-	pl_text_printf(out, " count=%llu", row->summary.count);
+	pl_text_printf(out, " count=%llu", row->count);
 	for (quantity = PL_WALL; quantity <= pair->meter.counters.nr; quantity++)
 		write_quantity(out, pair, row, quantity);
 }
@@ -87,6 +88,30 @@ static void write_open(struct pl_text *out, const struct pl_snapshot *snapshot)
 	}
 	out->failed |= scratch.failed;
 	pl_text_free(&scratch);
+}
+
+static void write_slow(struct pl_text *out, const struct pl_pair *pair, const struct pl_slow *slow)
+{
+	const struct pl_slow_span *span = &slow->span;
+	unsigned int i;
+
+	begin(out, "slow", pair);
+	put_row_name(out, pair, &slow->name);
+	pl_text_printf(out, " end_ns=%llu tid=%d", span->end_ns, span->tid);
+	put(out, "comm", span->comm);
+	put(out, "key", pl_text_string(&slow->key));
+	if (slow->retval.len)
+		put(out, "retval", slow->retval.buf);
+	for (i = PL_WALL; i <= pair->meter.counters.nr; i++) {
+		if (span->quantities[i] != PL_UNREAD)
+			pl_text_printf(out, " value.%s=%llu",
+				       pl_quantity_name(&pair->meter.counters, i),
+				       span->quantities[i]);
+	}
+	if (slow->wait_ns)
+		pl_text_printf(out, " wait_ns=%llu", slow->wait_ns);
+	if (slow->stack.len)
+		put(out, "stack", slow->stack.buf);
 }
 
 static void write_remark(struct pl_text *out, const struct pl_pair *pair, const char *kind,
@@ -121,6 +146,8 @@ static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, 
 		cond_resched();
 	}
 	write_open(out, snapshot);
+	for (i = 0; i < snapshot->nr_slowest; i++)
+		write_slow(out, pair, &snapshot->slowest[i]);
 	pl_write_notes(out, pair, write_remark);
 	pl_write_warnings(out, snapshot, write_remark);
 }

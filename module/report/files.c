@@ -19,6 +19,7 @@ static const struct report {
 	{ "stats", pl_report_stats },
 	{ "hist", pl_report_hist },
 	{ "open", pl_report_open },
+	{ "slowest", pl_report_slowest },
 	{ "data", pl_report_data },
 	{ "pairs", pl_report_pairs },
 	{ "errors", pl_report_errors },

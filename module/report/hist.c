@@ -2,11 +2,17 @@
 /* The hist file: a bar chart for each row. */
 #include <linux/slab.h>
 #include <pairlat/chart.h>
-#include <pairlat/units.h>
 
+#include "control/counters.h"
 #include "report/report.h"
 
-static void write_chart(struct pl_text *out, const struct pl_row *row, struct pl_bucket *bars)
+static const char *spell(char buf[PL_FIGURE_SIZE], const struct pl_counters *counters, u64 value)
+{
+	return pl_quantity_format(buf, counters, counters->measure, value);
+}
+
+static void write_chart(struct pl_text *out, const struct pl_counters *counters,
+			const struct pl_row *row, struct pl_bucket *bars)
 {
 	unsigned int i, nr = pl_chart_bars(bars, row->buckets, row->nr_buckets);
 	char low[PL_FIGURE_SIZE], high[PL_FIGURE_SIZE];
@@ -15,8 +21,9 @@ static void write_chart(struct pl_text *out, const struct pl_row *row, struct pl
 	for (i = 0; i < nr; i++)
 		tallest = max(tallest, bars[i].count);
 	for (i = 0; i < nr; i++) {
-		pl_text_printf(out, "  %6s - %-6s %12llu |", pl_format_ns(low, bars[i].low),
-			       bars[i].high == PL_HIST_TOP ? "" : pl_format_ns(high, bars[i].high),
+		pl_text_printf(out, "  %6s - %-6s %12llu |", spell(low, counters, bars[i].low),
+			       bars[i].high == PL_HIST_TOP ? "" :
+							     spell(high, counters, bars[i].high),
 			       bars[i].count);
 		pl_text_repeat(out, '#', pl_chart_length(bars[i].count, tallest));
 		pl_text_add(out, "\n", 1);
@@ -25,6 +32,7 @@ static void write_chart(struct pl_text *out, const struct pl_row *row, struct pl
 
 static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, void *bars)
 {
+	const struct pl_counters *counters = &snapshot->pair->meter.counters;
 	char median[PL_FIGURE_SIZE], tail[PL_FIGURE_SIZE];
 	const struct pl_row *row;
 
@@ -32,12 +40,14 @@ static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, 
 	if (!snapshot->nr_rows)
 		pl_text_printf(out, "\nNo samples yet.\n");
 	for (row = snapshot->rows; row < snapshot->rows + snapshot->nr_rows; row++) {
+		if (!row->nr_buckets)
+			continue;
 		pl_text_add(out, "\n", 1);
 		pl_report_row_name(out, &row->name);
 		pl_text_printf(out, ": count %llu, p50 %s, p99 %s\n", row->summary.count,
-			       pl_format_ns(median, pl_row_percentile(row, 500)),
-			       pl_format_ns(tail, pl_row_percentile(row, 990)));
-		write_chart(out, row, bars);
+			       spell(median, counters, pl_row_percentile(row, 500)),
+			       spell(tail, counters, pl_row_percentile(row, 990)));
+		write_chart(out, counters, row, bars);
 	}
 }
 

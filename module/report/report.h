@@ -15,6 +15,7 @@ int pl_report_no_pairs(struct pl_text *out);
 int pl_report_stats(struct pl_text *out);
 int pl_report_hist(struct pl_text *out);
 int pl_report_open(struct pl_text *out);
+int pl_report_slowest(struct pl_text *out);
 int pl_report_data(struct pl_text *out);
 int pl_report_pairs(struct pl_text *out);
 int pl_report_errors(struct pl_text *out);

@@ -2,6 +2,7 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "control/counters.h"
 #include "report/snapshot.h"
 #include "source/source.h"
 #include "span/clock.h"
@@ -30,13 +31,22 @@ static int take_buckets(struct pl_row *row, u64 *counts)
 	return 0;
 }
 
-static int take_tallies(struct pl_row *row, const struct pl_aggregates *aggregates, u32 id)
+/* Reads row @id into @row, whose count is 0 if it has no sample. @counts is scratch, all zero. */
+static int take_row(struct pl_pair *pair, u32 id, struct pl_row *row, u64 *counts)
 {
-	row->tallies = kcalloc(aggregates->nr_tallies, sizeof(*row->tallies), GFP_KERNEL);
+	const struct pl_aggregates *aggregates = &pl_pair_books(pair)->aggregates;
+	struct pl_tally tallies[PL_QUANTITIES];
+
+	pl_aggregates_read(aggregates, id, &row->summary, counts);
+	pl_aggregates_read_tallies(aggregates, id, tallies);
+	/* A measured counter lacks the samples in which it could not be read. */
+	row->count = pair->meter.counters.measure ? tallies[PL_WALL].count : row->summary.count;
+	if (!row->count)
+		return 0;
+	row->tallies = kmemdup(tallies, sizeof(*tallies) * aggregates->nr_tallies, GFP_KERNEL);
 	if (!row->tallies)
 		return -ENOMEM;
-	pl_aggregates_read_tallies(aggregates, id, row->tallies);
-	return 0;
+	return take_buckets(row, counts) ?: pl_spell_row(pair, id, &row->name);
 }
 
 static int compare_rows(const void *a, const void *b)
@@ -62,13 +72,10 @@ static int take_rows(struct pl_snapshot *snapshot)
 		struct pl_row *row = &snapshot->rows[snapshot->nr_rows];
 
 		cond_resched();
-		if (!pl_aggregates_read(&books->aggregates, id, &row->summary, counts))
-			continue;
-		snapshot->nr_rows++;
+		err = take_row(snapshot->pair, id, row, counts);
+		snapshot->nr_rows += !!row->count;
 		if (id == books->other)
-			snapshot->other = row->summary.count;
-		err = take_buckets(row, counts) ?: take_tallies(row, &books->aggregates, id) ?:
-		      pl_spell_row(snapshot->pair, id, &row->name);
+			snapshot->other = row->count;
 	}
 	kvfree(counts);
 	if (!err)
@@ -129,6 +136,54 @@ static int take_open(struct pl_snapshot *snapshot)
 	return 0;
 }
 
+static int compare_slow(const void *a, const void *b)
+{
+	u64 left = ((const struct pl_slow_span *)a)->quantities[PL_WALL];
+	u64 right = ((const struct pl_slow_span *)b)->quantities[PL_WALL];
+
+	return (left < right) - (left > right);
+}
+
+static int describe_slow(struct pl_pair *pair, struct pl_slow *slow)
+{
+	struct pl_slow_span *span = &slow->span;
+
+	span->comm[sizeof(span->comm) - 1] = '\0';
+	pl_spell_key(&slow->key, pair, span->op, span->tid, span->key);
+	if (pair->source->retval)
+		pl_spell_retval(&slow->retval, pair, span->retval);
+	slow->wait_ns = pl_clock_ns(span->longest.ticks);
+	if (slow->wait_ns && span->longest.stack != PL_NO_ID)
+		pl_spell_stack(&slow->stack, pair, span->longest.stack);
+	if (slow->key.failed || slow->retval.failed || slow->stack.failed)
+		return -ENOMEM;
+	return pl_spell_row(pair, span->row, &slow->name);
+}
+
+static int take_slowest(struct pl_snapshot *snapshot)
+{
+	const struct pl_slowest *slowest = pl_pair_books(snapshot->pair)->slowest;
+	struct pl_slow_span *spans;
+	int err = -ENOMEM;
+	unsigned int i;
+
+	if (!slowest)
+		return 0;
+	spans = kcalloc(PL_SLOWEST, sizeof(*spans), GFP_KERNEL);
+	snapshot->slowest = kcalloc(PL_SLOWEST, sizeof(struct pl_slow), GFP_KERNEL);
+	if (spans && snapshot->slowest) {
+		snapshot->nr_slowest = pl_slowest_read(slowest, spans);
+		sort(spans, snapshot->nr_slowest, sizeof(*spans), compare_slow, NULL);
+		err = 0;
+	}
+	for (i = 0; !err && i < snapshot->nr_slowest; i++) {
+		snapshot->slowest[i].span = spans[i];
+		err = describe_slow(snapshot->pair, &snapshot->slowest[i]);
+	}
+	kfree(spans);
+	return err;
+}
+
 /* The hits that have moved a term of the sum since @snapshot read them. */
 static u64 hits_since(const struct pl_snapshot *snapshot)
 {
@@ -152,6 +207,7 @@ int pl_snapshot_take(struct pl_snapshot *snapshot, struct pl_pair *pair, bool li
 	u64 hits;
 	int err;
 
+	pl_counters_revive(&pair->meter.counters);
 	for (tries = 1;; tries++) {
 		*snapshot = (struct pl_snapshot){
 			.pair = pair,
@@ -160,7 +216,7 @@ int pl_snapshot_take(struct pl_snapshot *snapshot, struct pl_pair *pair, bool li
 		};
 		pl_books_read_ledger(books, &snapshot->ledger);
 		snapshot->ledger.count[PL_MISSED] += pl_source_missed(pair) - pair->missed_before;
-		err = take_open(snapshot) ?: take_rows(snapshot);
+		err = take_open(snapshot) ?: take_rows(snapshot) ?: take_slowest(snapshot);
 		hits = hits_since(snapshot);
 		if (err || !hits || hits >= NEARLY_AT_REST || tries == TRIES)
 			return err;
@@ -176,6 +232,12 @@ void pl_snapshot_free(struct pl_snapshot *snapshot)
 		kvfree(snapshot->rows[i].buckets);
 		kfree(snapshot->rows[i].tallies);
 	}
+	for (i = 0; i < snapshot->nr_slowest; i++) {
+		pl_text_free(&snapshot->slowest[i].key);
+		pl_text_free(&snapshot->slowest[i].retval);
+		pl_text_free(&snapshot->slowest[i].stack);
+	}
+	kfree(snapshot->slowest);
 	kvfree(snapshot->rows);
 	kvfree(snapshot->oldest);
 }

@@ -10,6 +10,7 @@
 
 struct pl_row {
 	struct pl_row_name name;
+	u64 count;
 	struct pl_summary summary;	/* of the measured quantity */
 	struct pl_tally *tallies;	/* of each quantity, if there are counters */
 	struct pl_bucket *buckets;
@@ -22,6 +23,13 @@ struct pl_oldest {
 	u64 key[PL_KEY_WORDS];
 };
 
+struct pl_slow {
+	struct pl_slow_span span;
+	struct pl_row_name name;
+	u64 wait_ns;			/* the longest; 0 if it never left the CPU */
+	struct pl_text key, retval, stack;
+};
+
 struct pl_snapshot {
 	struct pl_pair *pair;
 	u64 duration_ns;
@@ -31,6 +39,8 @@ struct pl_snapshot {
 	u64 other;			/* samples that had no row of their own */
 	struct pl_oldest *oldest;	/* oldest first */
 	u32 nr_oldest;
+	struct pl_slow *slowest;	/* slowest first */
+	u32 nr_slowest;
 	bool list_open;
 	int err;
 };

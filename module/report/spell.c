@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/cgroup.h>
 #include <linux/kdev_t.h>
+#include <linux/module.h>
 #include <linux/slab.h>
 #include <pairlat/data.h>
 
 #include "report/spell.h"
+#include "source/source.h"
 
 static void spell_string(struct pl_text *text, const char *string, size_t size)
 {
@@ -187,23 +189,53 @@ int pl_spell_row(struct pl_pair *pair, u32 row, struct pl_row_name *name)
 	return 0;
 }
 
-static void spell_key(struct pl_text *text, const struct pl_pair *pair, const struct pl_open *open)
+void pl_spell_key(struct pl_text *text, const struct pl_pair *pair, u32 op, pid_t tid,
+		  const u64 *words)
 {
-	const struct pl_fetches *key = &pair->meter.ops[open->op].plans[PL_ENTER].key;
-	const u64 *words = open->key;
-	unsigned int i, nr = key->nr - (pair->meter.pairing == PL_PAIRED_BY_FRAME);
+	const struct pl_fetches *key = &pair->meter.ops[op].plans[PL_ENTER].key;
+	bool by_task = pair->task_owned || pair->meter.pairing == PL_PAIRED_BY_TASK;
+	unsigned int i, nr = key->nr - pl_meter_hidden_words(&pair->meter);
 
-	if (pair->task_owned)
-		pl_text_printf(text, "%d", open->holder.tid);
+	if (by_task)
+		pl_text_printf(text, "%d", tid);
 	for (i = 0; i < nr; words += key->list[i++].words) {
-		pl_text_repeat(text, ',', i || pair->task_owned);
+		pl_text_repeat(text, ',', i || by_task);
 		/* A key this large is a pointer, whatever its type says. */
 		if (key->list[i].format.type == PL_TYPE_UNSIGNED && (s64)*words < 0)
 			pl_text_printf(text, "0x%llx", *words);
 		else
 			spell_value(text, &key->list[i], words, "");
 	}
-	pl_text_add(text, "", 1);
+}
+
+/* As by=retval would show it. */
+void pl_spell_retval(struct pl_text *text, const struct pl_pair *pair, s64 retval)
+{
+	const struct pl_fetch fetch = { .base = PL_BASE_RETVAL, .words = 1,
+					.format = pl_format(pair->source->retval, 8) };
+	const struct pl_hit hit = { .retval = retval };
+	u64 value;
+
+	pl_fetch_slow(&fetch, &hit, (struct pl_actor){}, &value);
+	spell_value(text, &fetch, &value, "");
+}
+
+/* Innermost first, with semicolons between. */
+void pl_spell_stack(struct pl_text *text, const struct pl_pair *pair, u32 id)
+{
+	const u64 *frames = pl_dict_key(pair->meter.stacks, id);
+	unsigned int i;
+
+	for (i = 0; i < PL_STACK_DEPTH && frames[i]; i++) {
+		size_t start = text->len;
+
+		if (within_module(frames[i], THIS_MODULE))
+			continue;
+		pl_text_printf(text, "%s%pB", start ? ";" : "", (void *)frames[i]);
+		/* That is how the scheduler called our probe. */
+		if (!start && str_has_prefix(pl_text_string(text), "__traceiter_"))
+			pl_text_cut(text, 0);
+	}
 }
 
 /* Names an open span's row and key. The strings are in @scratch, which may fail. */
@@ -219,7 +251,8 @@ void pl_spell_open(const struct pl_pair *pair, const struct pl_open *open, struc
 		keys[PL_ENTER] = pl_dict_key(stems->dict, open->stem - stems->first);
 	pl_text_cut(scratch, 0);
 	spell_columns(scratch, pair, open->op, keys);
-	spell_key(scratch, pair, open);
+	pl_spell_key(scratch, pair, open->op, open->holder.tid, open->key);
+	pl_text_add(scratch, "", 1);
 	if (!scratch->failed)
 		*key = name_columns(name, pair, keys, scratch->buf);
 }

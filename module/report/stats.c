@@ -25,9 +25,11 @@ static void add_figures(struct pl_table *table, const struct pl_counters *counte
 	pl_table_cell(table, figure);
 	for (i = 0; i < ARRAY_SIZE(values); i++) {
 		bool percentile = figures[1 + i][0] == 'p';
+		bool known = tally.count && (!percentile || quantity == counters->measure);
 
-		pl_table_cell(table, percentile && quantity != counters->measure ? "-" :
-				     pl_quantity_format(figure, counters, quantity, values[i]));
+		pl_table_cell(table,
+			      known ? pl_quantity_format(figure, counters, quantity, values[i]) :
+				      "-");
 	}
 }
 

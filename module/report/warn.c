@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads a ledger for losses and likely mistakes, and names the word to change. */
+#include "control/counters.h"
 #include "control/params.h"
 #include "report/warn.h"
 #include "span/clock.h"
@@ -127,6 +128,29 @@ static void check_faults(struct pl_text *text, const struct pl_snapshot *snapsho
 			       count[PL_FAULTS]);
 }
 
+static void check_unread(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
+{
+	const struct pl_counters *counters = &snapshot->pair->meter.counters;
+	unsigned int i;
+	u32 row;
+
+	for (i = 0; i < counters->nr && !text->len; i++) {
+		u64 unread = 0;
+
+		for (row = 0; counters->list[i].perf && row < snapshot->nr_rows; row++) {
+			const struct pl_tally *tallies = snapshot->rows[row].tallies;
+
+			/* The wall time was read first, so a running pair errs toward none. */
+			unread += tallies[PL_WALL].count -
+				  min(tallies[PL_WALL].count, tallies[1 + i].count);
+		}
+		if (unread)
+			pl_text_printf(text,
+				       "%s was off the PMU in %llu spans, which are left out of its count. Ask for fewer counters=, or stop what else uses the PMU.",
+				       counters->list[i].name, unread);
+	}
+}
+
 static void check_clock(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
 {
 	if (pl_clock_distrusted())
@@ -151,6 +175,7 @@ static const struct {
 	{ "abandoned", check_abandoned },
 	{ "missed", check_missed },
 	{ "fault", check_faults },
+	{ "unread", check_unread },
 	{ "clock", check_clock },
 };
 

@@ -5,12 +5,9 @@
  * that has just come online. So a raw probe runs before perf's, to note the hit
  * and its arguments, and another after it, to count the hit if it never came.
  */
-#include <linux/cpu.h>
-#include <linux/cpuhotplug.h>
-#include <linux/perf_event.h>
 #include <linux/slab.h>
-#include <linux/workqueue.h>
 
+#include "perf.h"
 #include "source/record.h"
 #include "span/span.h"
 
@@ -23,8 +20,6 @@ struct pending {
 
 struct record_cpu {
 	struct pending pending[PL_LEVELS];
-	struct perf_event *counter;	/* under counters_lock */
-	bool stale;			/* the CPU has come online since @counter was made */
 };
 
 struct pl_record {
@@ -32,16 +27,9 @@ struct pl_record {
 	pl_hit_handler *handle;
 	struct record_cpu __percpu *cpus;
 	const struct pl_event *event;
-	struct hlist_node hotplug;
-	struct work_struct refresh;
-	bool watching, after, before;	/* what there is to undo */
+	struct pl_perf *perf;
+	bool after, before;	/* which probes are attached */
 };
-
-static DEFINE_MUTEX(counters_lock);
-
-/* Both under pl_pairs_lock. */
-static enum cpuhp_state hotplug_state;
-static unsigned int hotplug_users;
 
 static __always_inline struct pending *this_pending(const struct pl_record *record)
 {
@@ -95,109 +83,34 @@ static void probe_after(void *data)
 	preempt_enable_notrace();
 }
 
-static void counter_release(struct record_cpu *state)
-{
-	if (state->counter)
-		perf_event_release_kernel(state->counter);
-	state->counter = NULL;
-}
-
-/* Gives a counter to each online CPU that lacks a working one. */
-static int counters_refresh(struct pl_record *record)
-{
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_TRACEPOINT,
-		.size = sizeof(attr),
-		.config = record->event->call->event.type,
-		.sample_period = 1,
-		/* With the period in the sample, each hit is one call and is never throttled. */
-		.sample_type = PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD,
-	};
-	struct perf_event *counter;
-	unsigned int cpu;
-	int err = 0;
-
-	mutex_lock(&counters_lock);
-	for_each_online_cpu(cpu) {
-		struct record_cpu *state = per_cpu_ptr(record->cpus, cpu);
-
-		if (state->counter && !READ_ONCE(state->stale))
-			continue;
-		WRITE_ONCE(state->stale, false);
-		counter_release(state);
-		counter = perf_event_create_kernel_counter(&attr, cpu, NULL, on_sample, record);
-		if (!IS_ERR(counter))
-			state->counter = counter;
-		else if (PTR_ERR(counter) != -ENODEV)	/* offline again */
-			err = PTR_ERR(counter);
-	}
-	mutex_unlock(&counters_lock);
-	return err;
-}
-
-/* If this fails, that CPU's hits are counted as missed. */
-static void refresh_work(struct work_struct *work)
-{
-	/* Let the CPU finish coming up. Making a counter takes this lock itself. */
-	cpus_read_lock();
-	cpus_read_unlock();
-	counters_refresh(container_of(work, struct pl_record, refresh));
-}
-
-/* Going offline ends a counter for good, and making one here would deadlock. */
-static int on_cpu_online(unsigned int cpu, struct hlist_node *node)
-{
-	struct pl_record *record = hlist_entry(node, struct pl_record, hotplug);
-
-	WRITE_ONCE(per_cpu_ptr(record->cpus, cpu)->stale, true);
-	schedule_work(&record->refresh);
-	return 0;
-}
-
-static int hotplug_watch(struct pl_record *record)
-{
-	if (!hotplug_users) {
-		int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, KBUILD_MODNAME ":record",
-						    on_cpu_online, NULL);
-
-		if (state < 0)
-			return state;
-		hotplug_state = state;
-	}
-	hotplug_users++;
-	record->watching = true;
-	/* Without calls, and for a state that we hold, this cannot fail. */
-	return cpuhp_state_add_instance_nocalls(hotplug_state, &record->hotplug);
-}
-
-static void hotplug_unwatch(struct pl_record *record)
-{
-	cpuhp_state_remove_instance_nocalls(hotplug_state, &record->hotplug);
-	if (!--hotplug_users)
-		cpuhp_remove_multi_state(hotplug_state);
-	cancel_work_sync(&record->refresh);
-}
-
 /* Sets @out as soon as there is anything to detach and free, even if it then fails. */
 int pl_record_attach(struct pl_record **out, const struct pl_event *event, const struct pl_op *op,
 		     pl_hit_handler *handle, struct pl_error *error)
 {
+	const struct perf_event_attr attr = {
+		.type = PERF_TYPE_TRACEPOINT,
+		.config = event->call->event.type,
+		.sample_period = 1,
+		/* With the period in the sample, each hit is one call and is never throttled. */
+		.sample_type = PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD,
+	};
 	struct pl_record *record = kzalloc(sizeof(*record), GFP_KERNEL);
+	struct pl_perf *perf;
 	int err;
 
 	if (!record)
 		return -ENOMEM;
 	*record = (struct pl_record){ op, handle, alloc_percpu(struct record_cpu), event };
-	INIT_WORK(&record->refresh, refresh_work);
 	*out = record;
 	if (!record->cpus)
 		return -ENOMEM;
-	err = hotplug_watch(record) ?: counters_refresh(record);
-	if (err) {
+	perf = pl_perf_create(&attr, on_sample, record);
+	if (IS_ERR(perf)) {
 		pl_remedy(error,
 			  "Named fields come through perf, which needs CAP_PERFMON and refuses a few events. Raw arguments (argN) do not.");
-		return err;
+		return PTR_ERR(perf);
 	}
+	record->perf = perf;
 	/* The first to run goes last: nothing is delivered or missed until it is there. */
 	err = tracepoint_probe_register_prio(event->tp, probe_after, record,
 					     TRACEPOINT_DEFAULT_PRIO - 1);
@@ -212,18 +125,11 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 
 void pl_record_detach(struct pl_record *record)
 {
-	unsigned int cpu;
-
 	if (record->before)
 		tracepoint_probe_unregister(record->event->tp, probe_before, record);
 	if (record->after)
 		tracepoint_probe_unregister(record->event->tp, probe_after, record);
-	if (!record->watching)
-		return;
-	/* From here on, nothing else touches the counters. */
-	hotplug_unwatch(record);
-	for_each_possible_cpu(cpu)
-		counter_release(per_cpu_ptr(record->cpus, cpu));
+	pl_perf_destroy(record->perf);
 }
 
 /* Only after pl_record_detach() and pl_hook_synchronize(). */

@@ -10,6 +10,7 @@
 static const struct pl_source * const sources[PL_NR_WORDS] = {
 	[PL_WORD_ENTER] = &pl_tracepoint_source,
 	[PL_WORD_SYSCALL] = &pl_syscall_source,
+	[PL_WORD_SCHED] = &pl_sched_source,
 #ifdef PL_HAVE_FUNC
 	[PL_WORD_FUNC] = &pl_function_source,
 #endif

@@ -35,7 +35,7 @@ struct pl_source {
 };
 
 extern const struct pl_source pl_tracepoint_source, pl_syscall_source, pl_function_source,
-	pl_ufunc_source, pl_usdt_source;
+	pl_ufunc_source, pl_usdt_source, pl_sched_source;
 
 const struct pl_source *pl_source_for(const struct pl_def *def);
 int pl_source_make_ops(struct pl_pair *pair, u32 nr, size_t probe_size);

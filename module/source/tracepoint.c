@@ -52,6 +52,7 @@ static void name(void *op, unsigned long a1, unsigned long a2, unsigned long a3,
 		struct pl_hit hit __uninitialized;					\
 											\
 		hit.args = args;							\
+		hit.retval = 0;								\
 		preempt_disable_notrace();						\
 		handle(op, &hit);							\
 		preempt_enable_notrace();						\

@@ -156,6 +156,8 @@ void pl_aggregates_tally(const struct pl_aggregates *aggregates, u32 row, unsign
 	for (i = 0; i < aggregates->nr_tallies; i++) {
 		u64 value = quantities[i];
 
+		if (value == PL_UNREAD)
+			continue;
 		if (likely(cell)) {
 			struct pl_tally *tally = &cell->tallies[i];
 

@@ -16,6 +16,9 @@
 
 #include "span/level.h"
 
+/* A quantity that could not be read. It is left out of its tally. */
+#define PL_UNREAD	U64_MAX
+
 /* A quantity that has no histogram. */
 struct pl_tally {
 	u64 count, sum, min, max;

@@ -86,6 +86,11 @@ struct pl_books *pl_books_create(const struct pl_shape *shape, const struct pl_b
 		if (!books->rows)
 			goto destroy;
 	}
+	if (shape->keeps_slow) {
+		books->slowest = pl_alloc(sizeof(*books->slowest), NUMA_NO_NODE, &books->memory);
+		if (!books->slowest)
+			goto destroy;
+	}
 	if (stems) {
 		books->stems = stems_create(shape, previous ? previous->stems : NULL,
 					    &books->memory);
@@ -125,6 +130,7 @@ void pl_books_destroy(struct pl_books *books)
 		older = books->borrowing ? NULL : stems_older(stems);
 		stems_destroy(stems);
 	}
+	kvfree(books->slowest);
 	pl_dict_destroy(books->rows);
 	pl_aggregates_destroy(&books->aggregates);
 	free_percpu(books->ledger);

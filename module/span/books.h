@@ -14,6 +14,7 @@
 #include "span/aggregate.h"
 #include "span/dict.h"
 #include "span/ledger.h"
+#include "span/slow.h"
 
 /* Dictionaries kept from before earlier resets. Spans older still go to (other). */
 #define PL_MAX_OLD_STEMS	16
@@ -29,6 +30,7 @@ struct pl_shape {
 	bool sifted; /* spans are judged at the exit, so many stems make no row */
 	u32 enter_words, exit_words;	/* of by= values */
 	u32 nr_tallies;
+	bool keeps_slow;
 };
 
 /*
@@ -48,6 +50,7 @@ struct pl_books {
 	struct pl_stems *stems;		/* NULL if a stem is just the op */
 	struct pl_dict *rows;		/* NULL if a row is just the stem */
 	u32 other;			/* the row that takes what has none */
+	struct pl_slowest *slowest;	/* NULL without slow= */
 
 	bool borrowing;			/* the older stems still belong to other books */
 	u64 carried;			/* spans open at the reset */

@@ -9,12 +9,12 @@
 #include "span/fetch.h"
 
 /* Reads through a pointer that may be anything at all. */
-static bool peek(void *to, unsigned long address, size_t size, unsigned int level)
+static bool peek(void *to, unsigned long address, size_t size, struct pl_actor actor)
 {
 	if (address >= TASK_SIZE_MAX)
 		return !copy_from_kernel_nofault(to, (const void *)address, size);
-	/* An interrupt, or a kernel thread, has no user memory of its own. */
-	if (address < PAGE_SIZE || level != PL_TASK || !current->mm)
+	/* Only the running task's user memory is at hand, and a kernel thread has none. */
+	if (address < PAGE_SIZE || actor.task != current || !current->mm)
 		return false;
 	return !copy_from_user_nofault(to, (const void __user *)address, size);
 }
@@ -59,15 +59,15 @@ static bool string_copy(char *out, const char *from, size_t size)
 	return true;
 }
 
-static bool string_peek(char *out, unsigned long address, unsigned int level)
+static bool string_peek(char *out, unsigned long address, struct pl_actor actor)
 {
 	size_t first = min_t(size_t, PL_STRING_BYTES, PAGE_SIZE - offset_in_page(address));
 
 	/* The next page need not exist unless the string runs into it. */
-	if (!peek(out, address, first, level))
+	if (!peek(out, address, first, actor))
 		return false;
 	if (first < PL_STRING_BYTES && strnlen(out, first) == first) {
-		if (!peek(out + first, address + first, PL_STRING_BYTES - first, level))
+		if (!peek(out + first, address + first, PL_STRING_BYTES - first, actor))
 			return false;
 		first = PL_STRING_BYTES;
 	}
@@ -94,30 +94,30 @@ static bool record_string(const struct pl_fetch *fetch, const struct pl_hit *hit
 	return in_record(hit, offset, size) && string_copy(out, hit->record + offset, size);
 }
 
-static u64 current_cgroup(unsigned int level)
+static u64 actor_cgroup(struct pl_actor actor)
 {
 #ifdef CONFIG_CGROUPS
-	if (level == PL_TASK)
-		return cgroup_id(task_dfl_cgroup(current));
+	if (actor.task)
+		return cgroup_id(task_dfl_cgroup(actor.task));
 #endif
 	return 0;
 }
 
-static bool base_number(const struct pl_fetch *fetch, const struct pl_hit *hit, unsigned int level,
-			u64 *value)
+static bool base_number(const struct pl_fetch *fetch, const struct pl_hit *hit,
+			struct pl_actor actor, u64 *value)
 {
 	switch (fetch->base) {
 	case PL_BASE_TID:
-		*value = pl_current_tid(level);
+		*value = pl_actor_tid(actor);
 		return true;
 	case PL_BASE_PID:
-		*value = level == PL_TASK ? current->tgid : 0;
+		*value = actor.task ? actor.task->tgid : 0;
 		return true;
 	case PL_BASE_CPU:
-		*value = smp_processor_id();
+		*value = actor.task ? task_cpu(actor.task) : smp_processor_id();
 		return true;
 	case PL_BASE_CGROUP:
-		*value = current_cgroup(level);
+		*value = actor_cgroup(actor);
 		return true;
 	case PL_BASE_RETVAL:
 		*value = hit->retval;
@@ -156,29 +156,29 @@ static u64 number_finish(const struct pl_fetch *fetch, u64 value)
 	return IS_ERR_VALUE(value >> 32 ? value : (u64)number) ? number : 0;
 }
 
-static bool fetch_value(const struct pl_fetch *fetch, const struct pl_hit *hit, unsigned int level,
-			u64 *out)
+static bool fetch_value(const struct pl_fetch *fetch, const struct pl_hit *hit,
+			struct pl_actor actor, u64 *out)
 {
 	union number number;
 	unsigned int i;
 	u64 value;
 
 	if (fetch->base == PL_BASE_COMM)
-		return string_copy((char *)out, pl_current_comm(level), TASK_COMM_LEN);
+		return string_copy((char *)out, pl_actor_comm(actor), TASK_COMM_LEN);
 	if (fetch->base >= PL_BASE_CHARS)
 		return record_string(fetch, hit, (char *)out);
-	if (!base_number(fetch, hit, level, &value))
+	if (!base_number(fetch, hit, actor, &value))
 		return false;
 	for (i = 0; i < fetch->depth; i++) {
-		if (i && !peek(&value, value, sizeof(value), level))
+		if (i && !peek(&value, value, sizeof(value), actor))
 			return false;
 		value += fetch->offsets[i];
 	}
 	/* As in kprobe events, a string is read at the last address, not through it. */
 	if (fetch->format.type == PL_TYPE_STRING)
-		return string_peek((char *)out, value, level);
+		return string_peek((char *)out, value, actor);
 	if (fetch->depth) {
-		if (!peek(&number, value, fetch->format.size, level))
+		if (!peek(&number, value, fetch->format.size, actor))
 			return false;
 		value = number_value(&number, fetch->format.size, false);
 	}
@@ -186,10 +186,10 @@ static bool fetch_value(const struct pl_fetch *fetch, const struct pl_hit *hit, 
 	return true;
 }
 
-bool pl_fetch_slow(const struct pl_fetch *fetch, const struct pl_hit *hit, unsigned int level,
+bool pl_fetch_slow(const struct pl_fetch *fetch, const struct pl_hit *hit, struct pl_actor actor,
 		   u64 *out)
 {
-	if (likely(fetch_value(fetch, hit, level, out)))
+	if (likely(fetch_value(fetch, hit, actor, out)))
 		return true;
 	memset(out, 0, sizeof(u64) * fetch->words);
 	return false;

@@ -21,6 +21,13 @@ struct pl_hit {
 	long retval;
 	const void *record;	/* as in the event's tracefs format */
 	u32 record_size;
+	struct task_struct *task;	/* whom it is about, under PL_PAIRED_BY_TASK */
+};
+
+/* Whom values and filters describe. */
+struct pl_actor {
+	struct task_struct *task;	/* NULL for an interrupt */
+	unsigned int level;		/* of the hit */
 };
 
 /* Where a fetch starts. */
@@ -87,49 +94,49 @@ static inline bool pl_type_is_signed(enum pl_type type)
 }
 
 /* The kernel pads a task's name with zeroes, and never writes its last byte. */
-static __always_inline const char *pl_current_comm(unsigned int level)
+static __always_inline const char *pl_actor_comm(struct pl_actor actor)
 {
-	return likely(level == PL_TASK) ? current->comm : pl_level_comm(level);
+	return likely(actor.task) ? actor.task->comm : pl_level_comm(actor.level);
 }
 
 /* The builtin is two moves, where a fortified memcpy() would track the room left. */
-static __always_inline void pl_copy_comm(void *to, unsigned int level)
+static __always_inline void pl_copy_comm(void *to, struct pl_actor actor)
 {
-	__builtin_memcpy(to, pl_current_comm(level), TASK_COMM_LEN);
+	__builtin_memcpy(to, pl_actor_comm(actor), TASK_COMM_LEN);
 }
 
-static __always_inline pid_t pl_current_tid(unsigned int level)
+static __always_inline pid_t pl_actor_tid(struct pl_actor actor)
 {
-	return likely(level == PL_TASK) ? current->pid : 0;
+	return likely(actor.task) ? actor.task->pid : 0;
 }
 
-bool pl_fetch_slow(const struct pl_fetch *fetch, const struct pl_hit *hit, unsigned int level,
+bool pl_fetch_slow(const struct pl_fetch *fetch, const struct pl_hit *hit, struct pl_actor actor,
 		   u64 *out);
 
 /* Fills @fetch->words at @out. On a fault, they are zero and it returns false. */
 static __always_inline bool pl_fetch(const struct pl_fetch *fetch, const struct pl_hit *hit,
-				     unsigned int level, u64 *out)
+				     struct pl_actor actor, u64 *out)
 {
 	if (fetch->raw_arg) {
 		*out = (u64)hit->args[fetch->at] << fetch->format.left >> fetch->format.right;
 		return true;
 	}
 	if (fetch->words == PL_COMM_WORDS) {
-		pl_copy_comm(out, level);
+		pl_copy_comm(out, actor);
 		return true;
 	}
-	return pl_fetch_slow(fetch, hit, level, out);
+	return pl_fetch_slow(fetch, hit, actor, out);
 }
 
 /* Packs the values at @out. Returns a bit for each that faulted. */
 static __always_inline u32 pl_fetch_all(const struct pl_fetches *fetches, const struct pl_hit *hit,
-					unsigned int level, u64 *out)
+					struct pl_actor actor, u64 *out)
 {
 	const struct pl_fetch *fetch = fetches->list;
 	u32 i, faults = 0;
 
 	for (i = 0; i < fetches->nr; i++, out += fetch++->words) {
-		if (unlikely(!pl_fetch(fetch, hit, level, out)))
+		if (unlikely(!pl_fetch(fetch, hit, actor, out)))
 			faults |= 1U << i;
 	}
 	return faults;

@@ -4,14 +4,14 @@
 
 #include "span/filter.h"
 
-bool pl_audience_has_current(const struct pl_audience *audience, unsigned int level)
+bool pl_audience_has(const struct pl_audience *audience, struct pl_actor actor)
 {
-	if (audience->family && (level != PL_TASK || !pl_family_has(audience->family, current)))
+	if (audience->family && (!actor.task || !pl_family_has(audience->family, actor.task)))
 		return false;
 	if (audience->cgroup &&
-	    (level != PL_TASK || !task_under_cgroup_hierarchy(current, audience->cgroup)))
+	    (!actor.task || !task_under_cgroup_hierarchy(actor.task, audience->cgroup)))
 		return false;
-	return !audience->comm[0] || glob_match(audience->comm, pl_current_comm(level));
+	return !audience->comm[0] || glob_match(audience->comm, pl_actor_comm(actor));
 }
 
 union operand {
@@ -49,7 +49,7 @@ static bool numbers_relate(enum pl_relation relation, bool is_signed, u64 left, 
 }
 
 /* A test whose value cannot be read fails, and is counted as a fault. */
-bool pl_tests_pass(const struct pl_tests *tests, const struct pl_hit *hit, unsigned int level,
+bool pl_tests_pass(const struct pl_tests *tests, const struct pl_hit *hit, struct pl_actor actor,
 		   struct pl_ledger __percpu *ledger)
 {
 	const struct pl_test *test;
@@ -62,8 +62,8 @@ bool pl_tests_pass(const struct pl_tests *tests, const struct pl_hit *hit, unsig
 		enum pl_type type = test->left.format.type;
 		bool holds;
 
-		if (!pl_fetch(&test->left, hit, level, left.words) ||
-		    (!test->constant && !pl_fetch(&test->right, hit, level, right.words))) {
+		if (!pl_fetch(&test->left, hit, actor, left.words) ||
+		    (!test->constant && !pl_fetch(&test->right, hit, actor, right.words))) {
 			pl_ledger_count(ledger, PL_FAULTS);
 			return false;
 		}

@@ -40,8 +40,8 @@ struct pl_audience {
 	char comm[PL_STRING_BYTES];
 };
 
-bool pl_audience_has_current(const struct pl_audience *audience, unsigned int level);
-bool pl_tests_pass(const struct pl_tests *tests, const struct pl_hit *hit, unsigned int level,
+bool pl_audience_has(const struct pl_audience *audience, struct pl_actor actor);
+bool pl_tests_pass(const struct pl_tests *tests, const struct pl_hit *hit, struct pl_actor actor,
 		   struct pl_ledger __percpu *ledger);
 
 #endif /* PAIRLAT_SPAN_FILTER_H */

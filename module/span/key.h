@@ -11,6 +11,9 @@
 #include <linux/hash.h>
 #include <linux/types.h>
 
+/* The most that a pair's key can take. */
+#define PL_KEY_WORDS	12
+
 /* Both halves of the result are fit for use. */
 static __always_inline u64 pl_key_hash(const u64 *key, unsigned int words)
 {

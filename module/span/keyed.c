@@ -314,7 +314,7 @@ void pl_keyed_skip(struct pl_keyed *table, const u64 *key, struct pl_ledger __pe
 	}
 }
 
-/* Ends the newest span with @key, and gives the caller its time and stem to account for. */
+/* Ends the newest span with @key, and gives the caller its start to account for. */
 bool pl_keyed_exit(struct pl_keyed *table, const u64 *key, struct pl_start *start)
 {
 	struct search search = search_for(table, key);
@@ -326,8 +326,7 @@ bool pl_keyed_exit(struct pl_keyed *table, const u64 *key, struct pl_start *star
 			if (entry_change(&seen, seen.state - STATE_SKIP))
 				return false;
 		} else if (likely(entry_claim(&seen))) {
-			start->time = seen.time;
-			start->stem = seen.entry->start.stem;
+			pl_key_copy((u64 *)start, (const u64 *)&seen.entry->start, START_WORDS);
 			entry_free(table, &seen);
 			return true;
 		}

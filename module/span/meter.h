@@ -11,8 +11,7 @@
 
 #define PL_MAX_PAIRS	1024
 #define PL_MAX_OPS	16384
-/* The room, on a probe's stack, for a key and for one side's by= values. */
-#define PL_KEY_WORDS	12
+/* The room, on a probe's stack, for one side's by= values. */
 #define PL_BY_WORDS	26
 
 enum pl_side {
@@ -26,9 +25,10 @@ enum pl_pairing {
 	PL_PAIRED_BY_KEY,	/* nothing */
 	PL_PAIRED_BY_CALL,	/* an exit comes only if pl_span_enter() asked for it */
 	PL_PAIRED_BY_FRAME,	/* both have the stack pointer, as the key's last word */
+	PL_PAIRED_BY_TASK,	/* both are about some task, whose address is the whole key */
 };
 
-/* Where a hit has its frame: after its arguments. */
+/* Where a hit has its frame or its task's address: after its arguments. */
 #define PL_FRAME_ARG	PL_MAX_ARGS
 
 /* What an op reads at one side. */
@@ -64,12 +64,21 @@ struct pl_meter {
 	u32 id, index;
 	struct pl_op *ops;
 	u32 nr_ops;
+	u64 slow_ns;
+	struct pl_dict *stacks;		/* where spans have waited, for slow= with tid */
+	const char *name;
 	struct pl_counters counters;
 	struct pl_audience audience;
 };
 
 /* Rises with each pl_meter_unregister(), to tell slots that they may hold dead spans. */
 extern u32 pl_meter_removals;
+
+/* The words of the key that the source adds, after those that the user named. */
+static __always_inline u32 pl_meter_hidden_words(const struct pl_meter *meter)
+{
+	return meter->pairing >= PL_PAIRED_BY_FRAME;
+}
 
 /* Probes run with preemption off, which is what protects the books. */
 static __always_inline struct pl_books *pl_meter_books(const struct pl_meter *meter)

@@ -4,6 +4,13 @@
 
 DEFINE_PER_CPU(bool, pl_span_busy[PL_LEVELS]);
 
+/* What is known of a span that has just ended. */
+struct ending {
+	struct pl_start start;		/* its tid and comm only if it was keyed */
+	struct pl_wait longest;		/* only if its task's switches were followed */
+	u64 quantities[PL_QUANTITIES];
+};
+
 /* One hit on its way through. It stays with the books that it first saw. */
 struct visit {
 	const struct pl_op *op;
@@ -11,7 +18,7 @@ struct visit {
 	const struct pl_books *books;
 	const struct pl_plan *plan;
 	const struct pl_hit *hit;
-	unsigned int level;
+	struct pl_actor actor;
 	u64 *key;	/* the op, for the keyed table, then the values */
 };
 
@@ -29,9 +36,12 @@ static __always_inline bool visit_begin(struct visit *visit, const struct pl_op 
 	visit->books = pl_meter_books(op->meter);
 	visit->plan = &op->plans[side];
 	visit->hit = hit;
-	visit->level = pl_level();
+	visit->actor.level = pl_level();
+	visit->actor.task = visit->actor.level == PL_TASK ? current : NULL;
+	if (unlikely(visit->meter->pairing == PL_PAIRED_BY_TASK))
+		visit->actor.task = hit->task;
 	visit->key = key;
-	if (likely(pl_span_lock(visit->level)))
+	if (likely(pl_span_lock(visit->actor.level)))
 		return true;
 	count(visit, PL_MISSED);
 	return false;
@@ -40,25 +50,25 @@ static __always_inline bool visit_begin(struct visit *visit, const struct pl_op 
 static __always_inline bool passes(const struct visit *visit, const struct pl_tests *tests)
 {
 	return likely(!tests->nr) ||
-	       pl_tests_pass(tests, visit->hit, visit->level, visit->books->ledger);
+	       pl_tests_pass(tests, visit->hit, visit->actor, visit->books->ledger);
 }
 
 static __always_inline bool in_audience(const struct visit *visit)
 {
 	return !visit->meter->has_audience ||
-	       pl_audience_has_current(&visit->meter->audience, visit->level);
+	       pl_audience_has(&visit->meter->audience, visit->actor);
 }
 
 static __always_inline bool read_key(const struct visit *visit)
 {
 	visit->key[0] = pl_tag_op(visit->op->tag);
-	return !pl_fetch_all(&visit->plan->key, visit->hit, visit->level, visit->key + 1);
+	return !pl_fetch_all(&visit->plan->key, visit->hit, visit->actor, visit->key + 1);
 }
 
 /* Fills @values for a dictionary: @first and the faults, then this side's by= values. */
 static __always_inline void read_by(const struct visit *visit, u64 first, u64 *values)
 {
-	u64 faults = pl_fetch_all(&visit->plan->by, visit->hit, visit->level, values + 1);
+	u64 faults = pl_fetch_all(&visit->plan->by, visit->hit, visit->actor, values + 1);
 
 	values[0] = first | faults << PL_KEY_FAULTS_SHIFT;
 }
@@ -75,8 +85,7 @@ static __always_inline u32 read_stem(const struct visit *visit)
 static __always_inline struct pl_span *find_rival(const struct visit *visit, struct pl_slot *slot)
 {
 	return pl_slot_find(slot, visit->op->tag, visit->key + 1,
-			    visit->meter->key_words -
-				    (visit->meter->pairing == PL_PAIRED_BY_FRAME));
+			    visit->meter->key_words - pl_meter_hidden_words(visit->meter));
 }
 
 static __always_inline void replace_span(const struct visit *visit, struct pl_slot *slot,
@@ -122,8 +131,9 @@ static noinline struct pl_slot *slot_make_room(struct pl_slot *slot, u32 words)
 static __always_inline bool task_enter(const struct visit *visit)
 {
 	const struct pl_counters *counters = &visit->meter->counters;
-	u32 key_words = visit->meter->key_words, words = PL_SPAN_WORDS + key_words + counters->nr;
-	struct pl_slot *slot = pl_tasks_find(visit->level);
+	u32 key_words = visit->meter->key_words,
+	    words = PL_SPAN_WORDS + key_words + counters->words;
+	struct pl_slot *slot = pl_tasks_find(visit->actor.level);
 	union pl_span_info info = { .words = words };
 	struct pl_span *span;
 
@@ -153,8 +163,8 @@ static __always_inline bool task_enter(const struct visit *visit)
 	WRITE_ONCE(span->tag, visit->op->tag);
 	WRITE_ONCE(span->info.all, info.all);
 	pl_key_copy(span->key, visit->key + 1, key_words);
-	if (counters->nr)
-		pl_counters_begin(counters, span);
+	if (counters->words)
+		pl_counters_begin(counters, span, visit->actor.task);
 	/* Last, to keep our own work out of the span. */
 	WRITE_ONCE(span->start, pl_clock_now());
 	pl_slot_grow(slot, slot->used + words);
@@ -164,7 +174,7 @@ static __always_inline bool task_enter(const struct visit *visit)
 /* The exit of an enter that the filters turned away must not end an older span. */
 static __always_inline void task_skip(const struct visit *visit)
 {
-	struct pl_slot *slot = pl_tasks_find(visit->level);
+	struct pl_slot *slot = pl_tasks_find(visit->actor.level);
 	struct pl_span *span = slot ? find_rival(visit, slot) : NULL;
 
 	if (!span)
@@ -175,10 +185,9 @@ static __always_inline void task_skip(const struct visit *visit)
 		WRITE_ONCE(span->info.skipped, span->info.skipped + 1);
 }
 
-static __always_inline bool task_exit(const struct visit *visit, u64 now, struct pl_start *start,
-				      u64 *quantities)
+static __always_inline bool task_exit(const struct visit *visit, u64 now, struct ending *ending)
 {
-	struct pl_slot *slot = pl_tasks_find(visit->level);
+	struct pl_slot *slot = pl_tasks_find(visit->actor.level);
 	struct pl_span *span;
 
 	if (!slot)
@@ -190,10 +199,11 @@ static __always_inline bool task_exit(const struct visit *visit, u64 now, struct
 		WRITE_ONCE(span->info.skipped, span->info.skipped - 1);
 		return false;
 	}
-	start->time = span->start;
-	start->stem = span->info.stem;
-	if (visit->meter->counters.nr)
-		pl_counters_end(&visit->meter->counters, slot, span, now - span->start, quantities);
+	ending->start.time = span->start;
+	ending->start.stem = span->info.stem;
+	if (visit->meter->counters.words)
+		pl_counters_end(&visit->meter->counters, slot, span, visit->actor.task, now,
+				ending->quantities, &ending->longest);
 	pl_slot_remove(slot, span);
 	return true;
 }
@@ -203,8 +213,8 @@ static __always_inline void keyed_enter(const struct visit *visit)
 	struct pl_start start __uninitialized;
 
 	start.stem = read_stem(visit);
-	start.tid = pl_current_tid(visit->level);
-	pl_copy_comm(start.comm, visit->level);
+	start.tid = pl_actor_tid(visit->actor);
+	pl_copy_comm(start.comm, visit->actor);
 	start.time = pl_clock_now();
 	pl_keyed_enter(visit->meter->keyed, visit->key, &start, visit->books->ledger);
 }
@@ -246,15 +256,39 @@ bool pl_span_enter(const struct pl_op *op, const struct pl_hit *hit)
 	} else {
 		skip_enter(&visit);
 	}
-	pl_span_unlock(visit.level);
+	pl_span_unlock(visit.actor.level);
 	return wanted;
 }
 
-static __always_inline void complete_span(const struct visit *visit, u32 stem, u64 ticks,
-					  u64 *quantities)
+static noinline void keep_slow(const struct visit *visit, const struct ending *ending, u32 row)
+{
+	const struct pl_meter *meter = visit->meter;
+	struct pl_slow_span span = {
+		.end_ns = ktime_get_mono_fast_ns(),
+		.retval = visit->hit->retval,
+		.op = pl_tag_op(visit->op->tag),
+		.row = row,
+	};
+
+	pl_key_copy(span.quantities, ending->quantities, 1 + meter->counters.nr);
+	pl_key_copy(span.key, visit->key + 1, meter->key_words);
+	if (meter->keyed) {
+		span.tid = ending->start.tid;
+		memcpy(span.comm, ending->start.comm, sizeof(span.comm));
+	} else {
+		span.tid = pl_actor_tid(visit->actor);
+		pl_copy_comm(span.comm, visit->actor);
+		span.longest = ending->longest;
+	}
+	pl_slowest_offer(visit->books->slowest, &span);
+	pl_slow_announce(meter->name, visit->op->name, &span);
+}
+
+static __always_inline void complete_span(const struct visit *visit, struct ending *ending, u64 now)
 {
 	const struct pl_aggregates *aggregates = &visit->books->aggregates;
 	u64 values[1 + PL_BY_WORDS] __uninitialized;
+	u64 ticks = now - ending->start.time, measured;
 	u32 row;
 
 	if (!passes(visit, &visit->plan->verdict)) {
@@ -265,15 +299,26 @@ static __always_inline void complete_span(const struct visit *visit, u32 stem, u
 		count(visit, PL_BACKWARD);
 		ticks = 0;
 	}
-	quantities[PL_WALL] = pl_clock_ns(ticks);
+	ending->quantities[PL_WALL] = pl_clock_ns(ticks);
 	read_by(visit, 0, values);
-	row = pl_books_row(visit->books, stem, values);
+	row = pl_books_row(visit->books, ending->start.stem, values);
 	/* First, so that a row that readers can see has its tallies. */
 	if (aggregates->nr_tallies)
-		pl_aggregates_tally(aggregates, row, visit->level, quantities);
-	pl_aggregates_add(aggregates, row, visit->level,
-			  quantities[visit->meter->counters.measure]);
+		pl_aggregates_tally(aggregates, row, visit->actor.level, ending->quantities);
+	measured = ending->quantities[visit->meter->counters.measure];
+	if (likely(measured != PL_UNREAD))
+		pl_aggregates_add(aggregates, row, visit->actor.level, measured);
 	count(visit, PL_COMPLETED);
+	if (unlikely(visit->books->slowest) && ending->quantities[PL_WALL] >= visit->meter->slow_ns)
+		keep_slow(visit, ending, row);
+}
+
+/* Whether an exit that found no start could have had one. */
+static __always_inline bool was_expected(const struct visit *visit)
+{
+	/* Under a shared key, the filters were about whoever made the enter. */
+	return (visit->meter->keyed && visit->meter->pairing != PL_PAIRED_BY_TASK) ||
+	       in_audience(visit);
 }
 
 /* Returns whether a span ended. If @certain, an exit that ends none is counted. */
@@ -281,8 +326,7 @@ static __always_inline bool span_exit(const struct pl_op *op, const struct pl_hi
 				      bool certain)
 {
 	u64 key[1 + PL_KEY_WORDS] __uninitialized;
-	u64 quantities[PL_QUANTITIES] __uninitialized;
-	struct pl_start start __uninitialized;
+	struct ending ending __uninitialized;
 	struct visit visit __uninitialized;
 	bool ended = false;
 	u64 now;
@@ -298,14 +342,14 @@ static __always_inline bool span_exit(const struct pl_op *op, const struct pl_hi
 		count(&visit, PL_FAULTS);
 		goto unlock;
 	}
-	ended = visit.meter->keyed ? pl_keyed_exit(visit.meter->keyed, key, &start) :
-				     task_exit(&visit, now, &start, quantities);
+	ended = visit.meter->keyed ? pl_keyed_exit(visit.meter->keyed, key, &ending.start) :
+				     task_exit(&visit, now, &ending);
 	if (likely(ended))
-		complete_span(&visit, start.stem, now - start.time, quantities);
-	else if (certain && (visit.meter->keyed || in_audience(&visit)))
+		complete_span(&visit, &ending, now);
+	else if (certain && was_expected(&visit))
 		count(&visit, PL_UNMATCHED);
 unlock:
-	pl_span_unlock(visit.level);
+	pl_span_unlock(visit.actor.level);
 	return ended;
 }
 

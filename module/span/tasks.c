@@ -76,7 +76,7 @@ static struct listing *directory_home(const struct task_struct *task)
 	return &tables.directory[hash_ptr(task, tables.bits)];
 }
 
-/* Only @task itself, or whoever frees it, may ask. */
+/* @task must be the caller, or unable to run. */
 static struct listing *directory_find(const struct task_struct *task)
 {
 	struct listing *home = directory_home(task);
@@ -156,6 +156,20 @@ struct pl_slot *pl_tasks_find_slow(unsigned int level)
 	if (!slot->used && node != NUMA_NO_NODE && node != numa_node_id())
 		return slot_move(listing, &this_cpu_ptr(&cpu_areas)->local);
 	return slot;
+}
+
+/* Returns the slot of a @task that this CPU is switching from or to, or NULL. */
+struct pl_slot *pl_tasks_peek(const struct task_struct *task)
+{
+	struct pl_slot *slot = pl_tasks_hint(task);
+	const struct listing *listing;
+
+	if (READ_ONCE(slot->task) == task)
+		return slot;
+	if (!task->pid)
+		return area_slot(&this_cpu_ptr(&cpu_areas)->levels, PL_TASK);
+	listing = directory_find(task);
+	return listing ? listing->slot : NULL;
 }
 
 /* Gives a slot to the current task, which has none. NULL if max_tasks have one. */

@@ -59,6 +59,7 @@ static __always_inline struct pl_slot *pl_tasks_find(unsigned int level)
 	return pl_tasks_find_slow(level);
 }
 
+struct pl_slot *pl_tasks_peek(const struct task_struct *task);
 struct pl_slot *pl_tasks_claim(void);
 struct pl_slot *pl_tasks_deepen(struct pl_slot *slot);
 void pl_tasks_release(struct task_struct *task, void (*abandon)(const struct pl_span *span));

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The source sched=runq: from runnable to running. The task that waits is not
+ * the one that fires the events, so its spans go in a keyed table, by its
+ * address. All three events come under the run-queue lock.
+ */
+#include <linux/security.h>
+
+#include "hook.h"
+#include "source/source.h"
+#include "span/span.h"
+
+struct probes {
+	unsigned int hooked;	/* how many of the three */
+};
+
+static void report(const struct pl_op *op, struct task_struct *task, enum pl_side side)
+{
+	unsigned long args[PL_FRAME_ARG + 1] __uninitialized;
+	struct pl_hit hit __uninitialized;
+
+	/* An idle task is what runs when nothing is waiting. */
+	if (!task->pid)
+		return;
+	args[PL_FRAME_ARG] = (unsigned long)task;
+	hit.args = args;
+	hit.task = task;
+	if (side == PL_ENTER)
+		pl_span_enter(op, &hit);
+	else
+		pl_span_exit(op, &hit);
+}
+
+static void on_wakeup(void *op, struct task_struct *task)
+{
+	/* Woken before it had left the CPU, it will not be switched to. */
+	if (!pl_task_on_cpu(task))
+		report(op, task, PL_ENTER);
+}
+
+static void on_switch(void *op, bool preempt, struct task_struct *prev, struct task_struct *next,
+		      unsigned int prev_state)
+{
+	report(op, next, PL_EXIT);
+	/* Not @prev_state: a pending signal can have made it runnable since. */
+	if (preempt || task_is_running(prev))
+		report(op, prev, PL_ENTER);
+}
+
+static int sched_attach(struct pl_pair *pair, struct pl_error *error)
+{
+	struct probes *probes = pair->probes;
+	struct pl_op *op = pair->meter.ops;
+	int err = pl_hook_add(sched_switch, on_switch, op);
+
+	probes->hooked += !err;
+	err = err ?: pl_hook_add(sched_wakeup, on_wakeup, op);
+	probes->hooked += !err;
+	err = err ?: pl_hook_add(sched_wakeup_new, on_wakeup, op);
+	probes->hooked += !err;
+	return err;
+}
+
+static void sched_detach(struct pl_pair *pair)
+{
+	const struct probes *probes = pair->probes;
+	struct pl_op *op = pair->meter.ops;
+
+	if (probes->hooked > 2)
+		pl_hook_remove(sched_wakeup_new, on_wakeup, op);
+	if (probes->hooked > 1)
+		pl_hook_remove(sched_wakeup, on_wakeup, op);
+	if (probes->hooked)
+		pl_hook_remove(sched_switch, on_switch, op);
+}
+
+static int sched_resolve(struct pl_pair *pair, const struct pl_def *def, struct pl_error *error)
+{
+	static const enum pl_word fixed[] = { PL_WORD_KEY, PL_WORD_EXIT_KEY, PL_WORD_AGAIN };
+	struct pl_token what = def->words[PL_WORD_SCHED];
+	size_t i;
+	int err;
+
+	if (!pl_token_is(what, "runq")) {
+		pl_remedy(error, "Did you mean runq?");
+		return pl_fail(error, -EINVAL, what, "unknown choice: %.*s", PL_QUOTE(what));
+	}
+	for (i = 0; i < ARRAY_SIZE(fixed); i++) {
+		if (pl_def_has(def, fixed[i]))
+			return pl_fail(error, -EINVAL, pl_def_word(def, fixed[i]),
+				       "sched=runq pairs by the waiting task, and takes no %s=",
+				       pl_word_info(fixed[i])->name);
+	}
+	if (security_locked_down(LOCKDOWN_TRACEFS))
+		return pl_fail(error, -EPERM, what, "kernel lockdown forbids tracing");
+	err = pl_source_make_ops(pair, 1, sizeof(struct probes));
+	if (err)
+		return err;
+	pair->meter.ops[0].name = "runq";
+	pl_source_suggest_name(pair, what, "");
+	return 0;
+}
+
+const struct pl_source pl_sched_source = {
+	/* A task that is preempted on its way to sleep is woken while it waits. */
+	.again = PL_AGAIN_KEEP,
+	.pairing = PL_PAIRED_BY_TASK,
+	.resolve = sched_resolve,
+	.attach = sched_attach,
+	.detach = sched_detach,
+};

@@ -1,0 +1,10 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "span/slow.h"
+
+#define CREATE_TRACE_POINTS
+#include "span/announce.h"
+
+void pl_slow_announce(const char *pair, const char *op, const struct pl_slow_span *span)
+{
+	trace_pairlat_slow(pair, op, span->quantities[PL_WALL], span->tid);
+}

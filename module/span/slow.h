@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A pair's slowest spans, with what there is to know about each. */
+#ifndef PAIRLAT_SPAN_SLOW_H
+#define PAIRLAT_SPAN_SLOW_H
+
+#include "span/counters.h"
+
+#define PL_SLOWEST	16
+#define PL_STACK_DEPTH	32
+/* Different stacks that a pair can tell apart. */
+#define PL_STACKS	4096
+
+struct pl_slow_span {
+	u64 quantities[PL_QUANTITIES];	/* the wall time is first */
+	u64 end_ns;			/* on the monotonic clock */
+	struct pl_wait longest;
+	s64 retval;
+	u32 op, row;
+	pid_t tid;
+	char comm[TASK_COMM_LEN];
+	u64 key[PL_KEY_WORDS];
+};
+
+struct pl_slowest {
+	struct pl_slow_place {
+		u64 version;		/* 0 while empty, and odd while being written */
+		struct pl_slow_span span;
+	} places[PL_SLOWEST];
+};
+
+void pl_slowest_offer(struct pl_slowest *slowest, const struct pl_slow_span *span);
+unsigned int pl_slowest_read(const struct pl_slowest *slowest, struct pl_slow_span *spans);
+void pl_slow_announce(const char *pair, const char *op, const struct pl_slow_span *span);
+
+#endif /* PAIRLAT_SPAN_SLOW_H */
