@@ -8,6 +8,7 @@
 #include "names/lower.h"
 #include "session.h"
 #include "text.h"
+#include "typed.h"
 
 static bool is_owned(const struct pair *pair, const void *session)
 {
@@ -21,17 +22,6 @@ static int read_own(const struct session *session, struct result *result)
 	if (!status)
 		result_keep(result, is_owned, session);
 	return status;
-}
-
-/* Spelt as the module spells a definition. */
-static char *as_text(const char *bytes)
-{
-	char *text = copy("");
-
-	for (; *bytes; bytes++)
-		extend(&text, *bytes >= ' ' && *bytes <= '~' ? "%c" : "%%%02X",
-		       (unsigned char)*bytes);
-	return text;
 }
 
 static char *name_of(const struct word *word)
@@ -49,13 +39,9 @@ static void restore_typed(struct pair *pair, const struct words *words, size_t f
 {
 	const struct word *name = words_find(words, first, "name");
 	const struct word *pid = words_find(words, first, "pid");
-	char *typed = words_typed(words, first);
 
-	replace(&pair->definition, as_text(typed));
-	free(typed);
-	if (!name)
-		extend(&pair->definition, " name=%s", pair->name);
-	else if (name->alias)
+	replace(&pair->definition, typed_definition(pair, words, first));
+	if (name && name->alias)
 		replace(&pair->name, name_of(name));
 	if (pid && pid->added)
 		pair->scope = SCOPE_COMMAND;

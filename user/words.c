@@ -105,14 +105,19 @@ struct word *words_find(const struct words *words, size_t first, const char *nam
 	return NULL;
 }
 
-char *words_typed(const struct words *words, size_t first)
+/* As it is @sent to the module, or as it was typed. */
+char *words_of_pair(const struct words *words, size_t first, bool sent)
 {
-	char *typed = NULL;
+	char *text = NULL;
 
-	for (size_t i = first, end = words_pair_end(words, first); i < end; i++)
-		if (!words->list[i].added)
-			extend(&typed, "%s%s", typed ? " " : "", words->list[i].text);
-	return typed;
+	for (size_t i = first, end = words_pair_end(words, first); i < end; i++) {
+		char *word = sent ? word_sent(&words->list[i]) : copy(words->list[i].text);
+
+		if (sent || !words->list[i].added)
+			extend(&text, "%s%s", text ? " " : "", word);
+		free(word);
+	}
+	return must(text);
 }
 
 bool words_have(const struct words *words, const char *name)

@@ -65,10 +65,10 @@ void word_set_alias(struct word *word, unsigned int alias);
 /* These two move the words. The first takes @word.text. */
 struct word *words_insert(struct words *words, size_t index, struct word word);
 void words_remove(struct words *words, size_t index);
-/* These three are about the pair that begins at index @first. */
+/* These three are about the pair that begins at index @first. The last spells it. */
 size_t words_pair_end(const struct words *words, size_t first);
 struct word *words_find(const struct words *words, size_t first, const char *name);
-char *words_typed(const struct words *words, size_t first);
+char *words_of_pair(const struct words *words, size_t first, bool sent);
 
 bool words_have(const struct words *words, const char *name);
 void words_claim(struct words *words, __u64 owner, pid_t command);

@@ -7,7 +7,7 @@
  *	probe refusal DATA PID		that writer's last refusal
  *	probe claim PID WORDS...	the command that "run" sends, with owner 9
  *	probe point OFFSET LENGTH WORDS...	the caret for a refusal of that command
- *	probe lower TRACEFS BTF WORDS...	the command that "add" sends, given these directories
+ *	probe lower TRACEFS BTF WORDS...	what "add" sends, given these directories
  */
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A stand-in for a kernel, compiled only for its BTF. The comments give the offsets. */
-struct hidden;
+#include <linux/types.h>
+#include <sys/types.h>
 
-typedef unsigned int dev_t;
-typedef unsigned char u8;
+struct hidden;
 
 enum colour { RED, GREEN, BLUE = 3, FAR = 4096 };
 enum result { BAD = -1, GOOD };
@@ -15,13 +15,13 @@ struct inner {
 
 struct thing {
 	int status;			/* 0 */
-	dev_t dev;			/* 4 */
+	unsigned int spare;		/* 4 */
 	struct inner inner;		/* 8 */
 	struct thing *next;		/* 24 */
 	union {
 		long whole;		/* 32 */
 		struct {
-			u8 low, high;	/* 32, 33 */
+			__u8 low, high;	/* 32, 33 */
 		};
 	};
 	char label[8];			/* 40 */
@@ -33,17 +33,14 @@ struct thing {
 	struct hidden *hidden;		/* 80 */
 	void *opaque;			/* 88 */
 	struct inner *many;		/* 96 */
+	dev_t dev;			/* 104 */
 };
 
 struct halves {
 	int low, high;
 };
 
-#define TRACEPOINT(name, ...)					\
-	int __traceiter_##name(void *data, ##__VA_ARGS__)	\
-	{							\
-		return 0;					\
-	}
+#define TRACEPOINT(name, ...) void __traceiter_##name(void *data, __VA_ARGS__) {}
 
 TRACEPOINT(a_enter, struct thing *thing, int count, const char *text, struct halves halves)
 TRACEPOINT(a_exit, long size, struct thing *thing)

@@ -4,6 +4,7 @@
 #include "kernel.h"
 #include "names/lower.h"
 #include "output/output.h"
+#include "typed.h"
 
 /* The module derives names and expands globs, so say what came of the words. */
 static int add_and_tell(struct words *words)
@@ -15,6 +16,8 @@ static int add_and_tell(struct words *words)
 		status = kernel_control("add", words);
 	if (!status)
 		status = kernel_read(&after);
+	if (!status)
+		typed_remember(&after, words);
 	for (size_t i = 0; !status && i < after.nr_pairs; i++) {
 		const struct pair *pair = &after.pairs[i];
 

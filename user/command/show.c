@@ -5,6 +5,7 @@
 #include "input/saved.h"
 #include "kernel.h"
 #include "output/output.h"
+#include "typed.h"
 
 static bool is_named(const struct pair *pair, const void *context)
 {
@@ -38,6 +39,7 @@ static int read_live(struct result *result, const struct options *options)
 			return misuse("no pair is called '%s'; for a file, write ./%s",
 				      options->args[i], options->args[i]);
 	result_keep(result, is_named, options);
+	typed_recall(result);
 	if (!result->nr_pairs)
 		say("there are no pairs; define one with 'pairlat add'");
 	return 0;

@@ -23,7 +23,7 @@ static void apply(const struct syntax *syntax, struct meaning *meaning, bool lab
 	replace(&meaning->lowered, NULL);
 }
 
-static int lower_value(struct naming *scope, enum side side, struct place value, bool label,
+static int lower_value(struct naming *scope, enum pair_side side, struct place value, bool label,
 		       struct meaning *meaning)
 {
 	struct syntax syntax = syntax_parse(value);
@@ -34,7 +34,7 @@ static int lower_value(struct naming *scope, enum side side, struct place value,
 	return status;
 }
 
-static int lower_list(struct naming *scope, enum side side, struct word *word)
+static int lower_list(struct naming *scope, enum pair_side side, struct word *word)
 {
 	struct place item = { word, strcspn(word->text, "="), 0 };
 	struct meaning meaning;
@@ -91,7 +91,7 @@ static bool type_names(const char *type, const char *name)
 }
 
 /* Returns -1 if @right is not meant as a constant of the enum. */
-static int lower_constant(struct naming *scope, enum side side, struct type type,
+static int lower_constant(struct naming *scope, enum pair_side side, struct type type,
 			  const struct syntax *right)
 {
 	struct choices choices = { .wanted = right->name };
@@ -116,7 +116,7 @@ static int lower_constant(struct naming *scope, enum side side, struct type type
 }
 
 /* What the operand is depends on the value at its left, as it does in the module. */
-static int lower_operand(struct naming *scope, enum side side, const struct syntax *left,
+static int lower_operand(struct naming *scope, enum pair_side side, const struct syntax *left,
 			 const struct meaning *meaning, struct place operand)
 {
 	const char *text = operand.word->text + operand.offset;
@@ -155,7 +155,7 @@ static size_t operator_length(const char *text)
 	return strchr("<>&~", text[0]) ? 1 : 0;
 }
 
-static int lower_test(struct naming *scope, enum side side, struct word *word)
+static int lower_test(struct naming *scope, enum pair_side side, struct word *word)
 {
 	size_t start = strcspn(word->text, "=") + 1, sign = start;
 	struct place operand = { .word = word };

@@ -23,7 +23,7 @@ static bool is_glob(const char *pattern)
 }
 
 /* Should several events match, the module refuses the source whichever is taken here. */
-static struct event *find_event(struct naming *scope, enum side side, const char *pattern)
+static struct event *find_event(struct naming *scope, enum pair_side side, const char *pattern)
 {
 	struct events *events = scope->events;
 	struct prototype prototype;
@@ -86,7 +86,7 @@ static int refuse_missing(const struct naming *scope, struct word *word)
 	struct choices choices = { .wanted = pattern };
 
 	words_blame(scope->words, place, "no such tracepoint: %s", pattern);
-	for (size_t i = 0; i < scope->events->nr; i++) {
+	for (size_t i = 0; scope->events->list && i < scope->events->nr; i++) {
 		const struct event *event = &scope->events->list[i];
 		char *full = format("%s:%s", event->system, event->name);
 

@@ -95,7 +95,7 @@ static bool event_knows(struct naming *scope, const struct event *event, const c
 	       (find_prototype(scope, event, &prototype) && find_param(&prototype, name));
 }
 
-bool value_is_known(struct naming *scope, enum side side, const char *name)
+bool value_is_known(struct naming *scope, enum pair_side side, const char *name)
 {
 	if (is_builtin(name) || arg_number(name))
 		return true;
@@ -105,7 +105,7 @@ bool value_is_known(struct naming *scope, enum side side, const char *name)
 	return scope->nr_ops;
 }
 
-static int refuse_name(struct naming *scope, const struct op *op, enum side side,
+static int refuse_name(struct naming *scope, const struct op *op, enum pair_side side,
 		       const struct syntax *syntax)
 {
 	struct place place = { syntax->path.word, syntax->path.offset, syntax->name_length };
@@ -187,7 +187,7 @@ static int lower_path(struct path *path, const struct syntax *syntax, bool named
 	return status;
 }
 
-static int lower_at(struct naming *scope, const struct op *op, enum side side,
+static int lower_at(struct naming *scope, const struct op *op, enum pair_side side,
 		    const struct syntax *syntax, bool named, struct meaning *meaning)
 {
 	struct path path = { scope->types, scope->words, syntax->path, .in_memory = false };
@@ -218,7 +218,7 @@ static int lower_at(struct naming *scope, const struct op *op, enum side side,
 }
 
 /* The module takes one spelling of a value for all the ops of a pair. */
-static int check_agreement(const struct naming *scope, enum side side, size_t op,
+static int check_agreement(const struct naming *scope, enum pair_side side, size_t op,
 			   struct place place, const char *first, const char *other)
 {
 	if (!strcmp(first ?: "", other ?: ""))
@@ -231,7 +231,7 @@ static int check_agreement(const struct naming *scope, enum side side, size_t op
 	return EXIT_MISUSE;
 }
 
-static int lower_all(struct naming *scope, enum side side, const struct syntax *syntax,
+static int lower_all(struct naming *scope, enum pair_side side, const struct syntax *syntax,
 		     bool named, struct meaning *meaning)
 {
 	int status;
@@ -256,7 +256,7 @@ static int lower_all(struct naming *scope, enum side side, const struct syntax *
 	return status;
 }
 
-static bool is_string_field(struct naming *scope, enum side side, const struct syntax *syntax)
+static bool is_string_field(struct naming *scope, enum pair_side side, const struct syntax *syntax)
 {
 	const struct event_field *field = NULL;
 
@@ -267,7 +267,7 @@ static bool is_string_field(struct naming *scope, enum side side, const struct s
 	return !field || (field->is_string && !syntax->fetched);
 }
 
-int value_lower(struct naming *scope, enum side side, const struct syntax *syntax,
+int value_lower(struct naming *scope, enum pair_side side, const struct syntax *syntax,
 		bool named, struct meaning *meaning)
 {
 	bool bare = syntax->path.length == syntax->name_length;

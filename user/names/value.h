@@ -10,7 +10,7 @@
 /* The arguments that the module can read: those that a probe gets in registers. */
 #define TRACEPOINT_ARGS	5
 
-enum side {
+enum pair_side {
 	SIDE_ENTER,
 	SIDE_EXIT,
 	NR_SIDES
@@ -57,9 +57,9 @@ int source_refuse(struct naming *scope, struct place place);
 struct syntax syntax_parse(struct place value);
 void syntax_free(struct syntax *syntax);
 /* Whether every op has a field or an argument called @name, at @side. */
-bool value_is_known(struct naming *scope, enum side side, const char *name);
+bool value_is_known(struct naming *scope, enum pair_side side, const char *name);
 /* With @named, an enum's numbers show by name. The caller frees @meaning->lowered. */
-int value_lower(struct naming *scope, enum side side, const struct syntax *syntax,
+int value_lower(struct naming *scope, enum pair_side side, const struct syntax *syntax,
 		bool named, struct meaning *meaning);
 
 #endif /* PAIRLAT_NAMES_VALUE_H */

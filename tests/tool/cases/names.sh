@@ -50,7 +50,7 @@ lowers_paths() {
 		halves.high			arg4:b32@32/64
 		arg1->status			+0(arg1):s32
 		thing->status:errno		+0(arg1):errno
-		thing->dev			+4(arg1):dev
+		thing->dev			+104(arg1):dev
 		thing->next->inner.level	+8(+24(arg1)):s16
 		thing->inner.name		+0(+16(arg1)):string
 		thing->inner.name:x64		+16(arg1):x64
@@ -67,7 +67,7 @@ lowers_paths() {
 		exit.thing->whole		exit.+32(arg2):s64
 		+4(thing->opaque):u8		+4(+88(arg1)):u8
 	EOF
-	lowers 'by=comm,thing->dev,size' 'by=comm,thing->dev=+4(arg1):dev,size'
+	lowers 'by=comm,thing->dev,size' 'by=comm,thing->dev=+104(arg1):dev,size'
 	lowers by=exit.size by=exit.size=exit.arg1:s64
 }
 check 'a path becomes a fetch, of the right type' lowers_paths
@@ -120,7 +120,7 @@ refuses_names() {
 		arg5			a_enter has no arg5: it takes 4 arguments
 		exit.arg3->x		a_exit has no arg3
 		size->x			Only an argument has members
-		thing->hihg		Did you mean high? Its members: status, dev, inner, next, whole, low,
+		thing->hihg		Did you mean high? Its members: status, spare, inner, next, whole,
 		thing->			the name of a member is missing
 		thing.status		is a pointer: write ->
 		thing->inner->level	is not a pointer: write .
