@@ -23,13 +23,14 @@ refuses() {
 	SAID=${OUTPUT//$'\n  '/ }
 }
 
-# rpcs NAME: how many the mount has made, by the client's own statistics.
+# rpcs NAME: how many of NAME or NAME_PLUS the mount has made, by the client's own statistics.
 rpcs() {
-	local name count
+	local name count total=0
 
 	while read -r name count _; do
-		[[ $name != "$1:" ]] || echo "$count"
+		[[ ${name/_PLUS/} != "$1:" ]] || total=$((total + count))
 	done <<<"$(</proc/self/mountstats)"
+	echo $total
 }
 
 nfs_paths() {
