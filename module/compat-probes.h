@@ -21,6 +21,16 @@ static __always_inline unsigned long pl_function_argument(struct pt_regs *regs, 
 	return args[n];
 }
 
+/* The kernel marks so the calls that resume jumps out of. A hook left on one misleads the next. */
+static __always_inline bool pl_returns_paused(void)
+{
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+	return atomic_read(&current->tracing_graph_pause);
+#else
+	return system_state == SYSTEM_SUSPEND;
+#endif
+}
+
 static inline bool pl_user_is_native(struct pt_regs *regs)
 {
 	return user_64bit_mode(regs);

@@ -146,18 +146,19 @@ static int plan_by(struct pl_pair *pair, u32 op, const struct pl_def *def, struc
 	return err;
 }
 
-static int plan_test(struct pl_place place, struct pl_tests *tests, unsigned int most,
-		     const struct pl_condition *condition, struct pl_error *error)
+static int plan_test(struct pl_place place, struct pl_tests *tests, const struct pl_def *def,
+		     const struct pl_condition *condition, bool waits, struct pl_error *error)
 {
 	struct pl_test *test;
 	int err;
 
 	if (!tests->list)
-		tests->list = kcalloc(most, sizeof(*test), GFP_KERNEL);
+		tests->list =
+			kcalloc(def->enter_if.nr + def->exit_if.nr, sizeof(*test), GFP_KERNEL);
 	if (!tests->list)
 		return -ENOMEM;
 	test = &tests->list[tests->nr++];
-	err = pl_compare_bind(place, condition, tests == &plan_at(place)->verdict, test, error);
+	err = pl_compare_bind(place, condition, waits, test, error);
 	note_use(place, &test->left);
 	if (!test->constant)
 		note_use(place, &test->right);
@@ -167,21 +168,25 @@ static int plan_test(struct pl_place place, struct pl_tests *tests, unsigned int
 static int plan_tests(struct pl_pair *pair, u32 op, const struct pl_def *def,
 		      struct pl_error *error)
 {
+	/* A nested call returns once. Left open, its span would be taken for its caller's. */
+	bool one_exit = pair->meter.pairing != PL_PAIRED_BY_KEY &&
+			pair->meter.again == PL_AGAIN_NEST;
 	struct pl_place place = { pair, op, PL_EXIT };
+	struct pl_plan *plan = plan_at(place);
 	unsigned int i;
 	int err = 0;
 
 	for (i = 0; !err && i < def->exit_if.nr; i++)
-		err = plan_test(place, &plan_at(place)->gate, def->exit_if.nr,
-				&def->exit_if.list[i], error);
+		err = plan_test(place, one_exit ? &plan->verdict : &plan->gate, def,
+				&def->exit_if.list[i], false, error);
 	for (i = 0; !err && i < def->enter_if.nr; i++) {
 		const struct pl_condition *condition = &def->enter_if.list[i];
-		struct pl_plan *plan;
+		bool waits = pl_bind_side(pair, &condition->left) == PL_EXIT;
 
-		place.side = pl_bind_side(pair, &condition->left);
+		place.side = waits ? PL_EXIT : PL_ENTER;
 		plan = plan_at(place);
-		err = plan_test(place, place.side == PL_ENTER ? &plan->gate : &plan->verdict,
-				def->enter_if.nr, condition, error);
+		err = plan_test(place, waits ? &plan->verdict : &plan->gate, def, condition, waits,
+				error);
 	}
 	return err;
 }

@@ -107,7 +107,7 @@ static void check_missed(struct pl_text *text, const struct pl_snapshot *snapsho
 		return;
 	if (pair->meter.pairing == PL_PAIRED_BY_CALL)
 		pl_text_printf(text,
-			       "%llu calls were missed: too many were in flight, or they came from within a probe, an NMI or the idle loop. Raise max_open=%u, or narrow func=.",
+			       "%llu calls were missed: too many were in flight, or they came from where no return can be hooked, such as another probe or the idle loop. Raise max_open=%u, or narrow func=.",
 			       count[PL_MISSED], pair->max_open);
 	else if (pair->meter.pairing == PL_PAIRED_BY_FRAME)
 		pl_text_printf(text,

@@ -45,6 +45,12 @@ struct pl_return_hook *pl_return_hook_attach(const struct pl_targets *targets, u
 
 void pl_return_hook_detach(struct pl_return_hook *hook)
 {
+	/*
+	 * Unregistering stops the pool before the entries. An entry in between
+	 * would give its hook to call_rcu(), from whatever context it was in.
+	 */
+	disable_fprobe(&hook->fprobe);
+	synchronize_rcu();
 	unregister_fprobe(&hook->fprobe);
 }
 

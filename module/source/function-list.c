@@ -17,7 +17,11 @@
 static const char * const unsafe[] = {
 	/* Hooking a return runs these, so each return would hook another. */
 	"*kprobe*", "*kretprobe*", "*rethook*", "*fprobe*", "*ftrace*", "*objpool*",
-	"preempt_count_add", "preempt_count_sub", "rcu_is_watching", "rcu_read_lock_*held",
+	"preempt_count_add", "preempt_count_sub", "rcu_is_watching", "rcu_read_lock_*held*",
+	"rcu_lockdep_current_cpu_online", "rcu_rdp_cpu_online", "rcu_rnp_online_cpus",
+	/* These run when someone's kprobe faults in mid-step: see kretprobe.c. */
+	"spurious_kernel_fault*", "fault_in_kernel_space", "fixup_exception", "search_*extable*",
+	"search_*exception_table*", "ex_handler_*",
 	/* These return on another stack, or at another context level. */
 	"__switch_to*", "irq_enter", "irq_enter_rcu", "irq_exit", "irq_exit_rcu", "__irq_exit_rcu",
 	"__local_bh_enable", "_local_bh_enable",

@@ -43,9 +43,10 @@ static void on_ftrace(unsigned long ip, unsigned long parent_ip, struct ftrace_o
 	/* This also turns preemption off. */
 	lock = ftrace_test_recursion_trylock(ip, parent_ip);
 	/*
-	 * The return would clear the CPU's current kprobe. That matters only to
-	 * one that is stepping over a breakpoint, which only an NMI can interrupt
-	 * and whose own handlers count as one.
+	 * The return would clear the CPU's current kprobe, which one that is
+	 * stepping over a breakpoint still needs. Its handlers count as an NMI.
+	 * Only an NMI or a fault can interrupt the step, and the functions that
+	 * a fault runs first are on the list of unsafe ones.
 	 */
 	if (lock < 0 || in_nmi()) {
 		data_race(kprobe->nmissed++);

@@ -51,6 +51,10 @@ static __always_inline bool pl_call_enter(struct pl_call *call, const struct pl_
 
 	if (pl_span_irrelevant(op))
 		return false;
+	if (unlikely(pl_returns_paused())) {
+		pl_span_miss(op);
+		return false;
+	}
 	call->op = op;
 	if (op->meter->plain)
 		return pl_span_plain_enter(op, pl_clock.cycles);
