@@ -60,6 +60,7 @@ typedef __s64 s64;
 #define IS_ERR_VALUE(x)		((u64)(x) >= (u64)-4095)
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
+#define BIT(nr)			(1UL << (nr))
 #define BIT_ULL(nr)		(1ULL << (nr))
 #define BIT_WORD(nr)		((nr) / BITS_PER_LONG)
 #define BITS_TO_LONGS(nr)	DIV_ROUND_UP(nr, BITS_PER_LONG)

@@ -23,6 +23,10 @@ struct task_struct {
 	pid_t pid, tgid;
 	int exit_state;
 	char comm[TASK_COMM_LEN];
+	unsigned long min_flt, maj_flt, nvcsw, nivcsw;
+	struct {
+		u64 nr_migrations;
+	} se;
 	void *mm;
 	const struct cgroup *cgroup;
 };
@@ -42,6 +46,7 @@ extern unsigned int tsc_khz;
 
 #define current				(shim.task)
 #define smp_processor_id()		(shim.cpu)
+#define task_cpu(task)			(shim.cpu)
 #define interrupt_context_level()	(shim.level)
 #define cpu_to_node(cpu)		((int)(cpu) / SHIM_CPUS_PER_NODE)
 #define numa_node_id()			cpu_to_node(shim.cpu)
