@@ -11,6 +11,7 @@
 
 #include <pairlat/words.h>
 
+#include "elf/resolve.h"
 #include "input/data.h"
 #include "kernel.h"
 #include "output/grid.h"
@@ -21,6 +22,8 @@
 #define MODULE		"/sys/module/pairlat"
 /* Not an exit status: the words have changed, and are worth sending again. */
 #define TRY_AGAIN	(-1)
+/* The kernel's own ENOTSUPP, with which uprobes refuse an instruction. */
+#define UNSUPPORTED	524
 
 static bool load_installed(void)
 {
@@ -72,7 +75,7 @@ int kernel_open_owner(int *fd, __u64 *id)
 	return valid ? 0 : fail(FILES "owner does not hold an id");
 }
 
-static int handle_refusal(const char *verb, struct words *words, int error)
+static int handle_refusal(const char *verb, struct words *words, const char *command, int error)
 {
 	int status = error == EINVAL || error == ENOENT || error == EEXIST || error == E2BIG ||
 		     error == EOPNOTSUPP ? EXIT_MISUSE : EXIT_FAILURE;
@@ -87,6 +90,11 @@ static int handle_refusal(const char *verb, struct words *words, int error)
 	} else if (error == EEXIST && place.word && place.word->yields) {
 		word_set_alias(place.word, place.word->alias ? place.word->alias + 1 : 2);
 		status = TRY_AGAIN;
+	} else if ((error == UNSUPPORTED || error == ENOEXEC) && place.word &&
+		   word_value(place.word, "ufunc") && refusal.offset < strlen(command)) {
+		__u64 offset = strtoull(command + refusal.offset, NULL, 16);
+
+		status = ufunc_leave_out(words, place.word, offset) ?: TRY_AGAIN;
 	} else {
 		words_blame(words, place, "%s", refusal.cause);
 		if (*refusal.remedy)
@@ -119,7 +127,7 @@ static int send_command(const char *verb, struct words *words)
 		status = misuse("the words take %zu bytes, and the limit%s is %zu", length, why,
 				limit);
 	else if (write(fd, command, length) < 0)
-		status = handle_refusal(verb, words, errno);
+		status = handle_refusal(verb, words, command, errno);
 	if (fd >= 0)
 		close(fd);
 	free(command);

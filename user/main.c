@@ -31,7 +31,8 @@ static const struct command {
 	}, {
 		"list", "[GLOB | RECIPE]", "list this kernel's pairs, or print a recipe",
 		"  pairlat list 'nfs:*'\n"
-		"  pairlat list rpc >mine.words\n",
+		"  pairlat list rpc >mine.words\n"
+		"  pairlat list usdt:/usr/bin/python3\n",
 		0, command_list,
 	}, {
 		"add", "WORDS", "define pairs that stay until deleted",

@@ -45,6 +45,12 @@ static void restore_typed(struct pair *pair, const struct words *words, size_t f
 		replace(&pair->name, name_of(name));
 	if (pid && pid->added)
 		pair->scope = SCOPE_COMMAND;
+	if (words->list[first].note) {
+		char *note = words->list[first].note, *text = text_from_bytes(note, strlen(note));
+
+		pair_add_notice(pair, NULL, text);
+		free(text);
+	}
 }
 
 /* A file's names are not the user's to choose, so they must not keep two runs from coexisting. */
@@ -98,6 +104,14 @@ static bool survives(const struct pair *pair, const void *now)
 	return false;
 }
 
+/* Those of the tool's own, which the module does not have. */
+static void copy_notes(struct pair *pair, const struct pair *added)
+{
+	for (size_t i = 0; i < added->nr_notices; i++)
+		if (!added->notices[i].kind && !pair_find_notice(pair, &added->notices[i]))
+			pair_add_notice(pair, NULL, added->notices[i].text);
+}
+
 int session_read(struct session *session, struct result *result)
 {
 	int status = read_own(session, result);
@@ -113,6 +127,7 @@ int session_read(struct session *session, struct result *result)
 			replace(&pair->name, copy(added->name));
 			replace(&pair->definition, copy(added->definition));
 			pair->scope = added->scope;
+			copy_notes(pair, added);
 		}
 		if (pair->epoch)
 			pair_add_notice(pair, "reset",

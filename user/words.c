@@ -34,7 +34,7 @@ void word_edit(struct word *word, size_t offset, size_t length, char *with)
 	*edit = (struct edit){ offset, length, with };
 }
 
-static void drop_edits(struct word *word)
+void word_drop_edits(struct word *word)
 {
 	while (word->nr_edits)
 		free(word->edits[--word->nr_edits].with);
@@ -49,7 +49,7 @@ void word_set_alias(struct word *word, unsigned int alias)
 	if (kept > room)
 		kept = room;
 	word->alias = alias;
-	drop_edits(word);
+	word_drop_edits(word);
 	word_edit(word, kept, length - kept, suffix);
 }
 
@@ -82,8 +82,10 @@ void words_remove(struct words *words, size_t index)
 {
 	struct word *word = &words->list[index];
 
-	drop_edits(word);
+	word_drop_edits(word);
 	free(word->edits);
+	free(word->note);
+	free(word->refused);
 	free(word->text);
 	memmove(word, word + 1, (--words->nr - index) * sizeof(*word));
 }

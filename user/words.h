@@ -25,6 +25,9 @@ struct word {
 	char *text;			/* as typed, with %XX for white space */
 	struct edit *edits;		/* in rising order */
 	size_t nr_edits;
+	char *note;			/* for the report: what the edits have left out */
+	__u64 *refused;			/* of a ufunc=: offsets that the kernel will not probe */
+	size_t nr_refused;
 	const struct word_file *file;	/* NULL for the command line */
 	size_t at;			/* where in @file */
 	size_t implied;			/* bytes at the start of @text that @file lacks */
@@ -40,6 +43,7 @@ struct words {
 	struct word *list;
 	size_t nr;
 	struct word_file *files;
+	bool warned_of_exceptions;
 };
 
 /* Some bytes of a word's text. */
@@ -60,6 +64,7 @@ const char *word_value(const struct word *word, const char *name);
 unsigned int word_flags(const struct word *word);
 /* Takes @with, which is allocated. */
 void word_edit(struct word *word, size_t offset, size_t length, char *with);
+void word_drop_edits(struct word *word);
 void word_set_alias(struct word *word, unsigned int alias);
 
 /* These two move the words. The first takes @word.text. */

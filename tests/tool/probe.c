@@ -85,6 +85,8 @@ static int show_lowered(int argc, char **argv)
 
 	if (!status)
 		fputs(command, stdout);
+	if (!status && words.list->note)
+		say("%s", words.list->note);
 	free(command);
 	words_free(&words);
 	return status;

@@ -5,6 +5,7 @@
 
 #include "choices.h"
 #include "command/command.h"
+#include "elf/resolve.h"
 #include "names/value.h"
 #include "output/grid.h"
 #include "recipe.h"
@@ -179,6 +180,8 @@ int command_list(const struct options *options)
 
 	if (options->nr_args > 1)
 		return misuse("list takes one glob or recipe; quote a glob for the shell");
+	if (listing.glob && !strncmp(listing.glob, USDT, strlen(USDT)))
+		return usdt_list(listing.glob + strlen(USDT));
 	if (recipe) {
 		fputs(recipe->text, stdout);
 		return 0;

@@ -3,6 +3,7 @@
 #include "command/command.h"
 #include "kernel.h"
 #include "names/lower.h"
+#include "output/grid.h"
 #include "output/output.h"
 #include "typed.h"
 
@@ -28,6 +29,9 @@ static int add_and_tell(struct words *words)
 		for (size_t j = 0; j < pair->nr_notices; j++)
 			notice_say(pair, &pair->notices[j]);
 	}
+	for (size_t i = 0; !status && i < words->nr; i++)
+		if (words->list[i].note)
+			say_wrapped("note: %s", words->list[i].note);
 	result_free(&before);
 	result_free(&after);
 	return status;

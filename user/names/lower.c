@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "choices.h"
+#include "elf/resolve.h"
 #include "names/lower.h"
 #include "names/path.h"
 #include "names/value.h"
@@ -207,6 +208,7 @@ int words_lower(struct words *words, const char *tracefs, const char *btf)
 	for (size_t first = 0; !status && first < words->nr; first = words_pair_end(words, first)) {
 		struct naming scope = { words, &events, &types, .first = first };
 
+		status = resolve_pair(words, first);
 		for (size_t i = first + 1; !status && i < words_pair_end(words, first); i++)
 			status = lower_word(&scope, i);
 		free(scope.ops);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Turns the C names in words into the module's arguments and fetches. */
+/* Turns the C names, symbols and markers in words into the module's fetches and offsets. */
 #ifndef PAIRLAT_NAMES_LOWER_H
 #define PAIRLAT_NAMES_LOWER_H
 

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A user's program or library, as its ELF file describes it. Nothing in the file is trusted. */
+#ifndef PAIRLAT_ELF_PROGRAM_H
+#define PAIRLAT_ELF_PROGRAM_H
+
+#include <gelf.h>
+#include <sys/stat.h>
+
+#include "util.h"
+
+#define UNPROBEABLE	"the kernel cannot probe its first instruction"
+
+struct symbol {
+	char *name;		/* without its version */
+	__u64 address;
+	unsigned char type;	/* STT_ */
+	bool defined;
+};
+
+struct program {
+	char *path;		/* absolute */
+	int fd;
+	struct stat stat;
+	Elf *elf;
+	GElf_Ehdr header;
+	GElf_Phdr *segments;
+	size_t nr_segments;
+	struct symbol *symbols;	/* by address, after symbols_load() */
+	size_t nr_symbols;
+	bool symbols_loaded, has_symtab;
+};
+
+struct note {
+	const char *bytes;
+	size_t size;
+};
+
+/* locate.c: finds a path, program or library. Returns NULL, or why not; both are allocated. */
+char *program_locate(const char *name, char **path);
+
+/* program.c: returns NULL, or why not, allocated. program_close() must follow either. */
+char *program_open(struct program *program, const char *name);
+void program_close(struct program *program);
+Elf_Scn *program_section(const struct program *program, const char *name, GElf_Shdr *header);
+/* The notes of one owner and type. The caller frees the array. */
+struct note *program_notes(const struct program *program, const char *owner, unsigned int type,
+			   size_t *nr);
+/* Where the file holds @address, if a segment with the PF_ @flag maps it from there. Else 0. */
+__u64 program_offset(const struct program *program, __u64 address, unsigned int flag);
+bool program_has_code_at(const struct program *program, __u64 offset);
+/* What cannot be read is left zero. */
+void program_read(const struct program *program, __u64 offset, void *bytes, size_t size);
+
+/* symbols.c */
+void symbols_load(struct program *program);
+const struct symbol *symbols_find(const struct program *program, const char *name);
+/* False unless exactly one address has that name. */
+bool symbols_address(struct program *program, const char *name, __u64 *address);
+
+/* hazard.c: what a return probe would break. The last returns NULL, or the reason. */
+bool hazard_is_go(const struct program *program);
+bool hazard_has_exceptions(const struct program *program);
+const char *hazard_of(const struct program *program, const struct symbol *function);
+
+#endif /* PAIRLAT_ELF_PROGRAM_H */

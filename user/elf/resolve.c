@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include <pairlat/data.h>
+
+#include "elf/resolve.h"
+
+char *place_decode(struct place place)
+{
+	const char *text = place.word->text + place.offset;
+	char *bytes = zalloc(place.length + 1, 1);
+
+	/* Where a % begins no escape, it can only be meant as itself. */
+	if (pl_unescape(bytes, text, (long)place.length) < 0)
+		memcpy(bytes, text, place.length);
+	return bytes;
+}
+
+char *module_spelling(const char *bytes)
+{
+	char *text = zalloc(strlen(bytes) * 3 + 1, 1), *end = text;
+
+	for (; *bytes; bytes++) {
+		if (*bytes > ' ' && *bytes <= '~' && !strchr("%:,=@;\"", *bytes))
+			*end++ = *bytes;
+		else
+			end += sprintf(end, "%%%02X", (unsigned char)*bytes);
+	}
+	return text;
+}
+
+bool place_split(struct place *rest, char separator, struct place *before)
+{
+	const char *text = rest->word->text + rest->offset;
+	const char *found = memchr(text, separator, rest->length);
+
+	if (!found)
+		return false;
+	*before = (struct place){ rest->word, rest->offset, found - text };
+	rest->offset += before->length + 1;
+	rest->length -= before->length + 1;
+	return true;
+}
+
+int place_open(const struct words *words, struct place path, struct program *program)
+{
+	char *name = place_decode(path), *fault = program_open(program, name);
+	int status = fault ? refuse(words, path, "%s", fault) : 0;
+
+	free(fault);
+	free(name);
+	return status;
+}
+
+static bool is_marker(const struct word *word, const char *side)
+{
+	return word && word_value(word, side) &&
+	       !strncmp(word_value(word, side), USDT, strlen(USDT));
+}
+
+int resolve_pair(struct words *words, size_t first)
+{
+	struct word *source = &words->list[first], *leave = words_find(words, first, "exit");
+
+	if (word_value(source, "ufunc"))
+		return ufunc_resolve(words, source);
+	if (!is_marker(source, "enter"))
+		return 0;
+	return usdt_resolve(words, source, !leave) ?:
+	       is_marker(leave, "exit") ? usdt_resolve(words, leave, false) : 0;
+}

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A program's symbols, from .dynsym and from .symtab, which may be in a separate debug file. */
+#include <limits.h>
+#include <string.h>
+
+#include "elf/program.h"
+
+#define DEBUG_DIR	"/usr/lib/debug"
+#define MAX_BUILD_ID	64
+/* In .gnu.version: kept for old programs, and not what the name links to. */
+#define VERSION_HIDDEN	0x8000
+
+static Elf_Data *find_table(Elf *elf, unsigned int type, GElf_Shdr *header)
+{
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+		if (gelf_getshdr(section, header) && header->sh_type == type)
+			return elf_getdata(section, NULL);
+	return NULL;
+}
+
+static bool read_table(struct program *program, Elf *elf, unsigned int type)
+{
+	GElf_Shdr header;
+	Elf_Data *versions = type == SHT_DYNSYM ? find_table(elf, SHT_GNU_versym, &header) : NULL;
+	Elf_Data *table = find_table(elf, type, &header);
+	GElf_Sym symbol;
+
+	for (int i = 0; table && i < INT_MAX && gelf_getsym(table, i, &symbol); i++) {
+		const char *name = elf_strptr(elf, header.sh_link, symbol.st_name) ?: "";
+		const char *at = strchrnul(name, '@');
+		bool defined = symbol.st_shndx != SHN_UNDEF;
+		GElf_Versym version = 0;
+
+		if (versions)
+			gelf_getversym(versions, i, &version);
+		if (at == name || GELF_ST_TYPE(symbol.st_info) == STT_FILE)
+			continue;
+		/* .symtab spells the default version NAME@@VERSION, and the others with one @. */
+		if (defined && (version & VERSION_HIDDEN || (*at && at[1] != '@')))
+			continue;
+		*APPEND(program->symbols, program->nr_symbols) = (struct symbol){
+			must(strndup(name, at - name)), symbol.st_value,
+			GELF_ST_TYPE(symbol.st_info), defined,
+		};
+	}
+	return table;
+}
+
+static bool read_debug_file(struct program *program)
+{
+	size_t nr;
+	struct note *id = program_notes(program, "GNU", NT_GNU_BUILD_ID, &nr);
+	char *path = format("%s/.build-id/", getenv("PAIRLAT_DEBUG_DIR") ?: DEBUG_DIR), *fault;
+	struct program debug;
+	bool found;
+
+	for (size_t i = 0; nr && i < id->size && i < MAX_BUILD_ID; i++)
+		extend(&path, i ? "%02x" : "%02x/", (unsigned char)id->bytes[i]);
+	extend(&path, ".debug");
+	fault = program_open(&debug, path);
+	found = nr && !fault && read_table(program, debug.elf, SHT_SYMTAB);
+	program_close(&debug);
+	free(fault);
+	free(path);
+	free(id);
+	return found;
+}
+
+static int compare_addresses(const void *a, const void *b)
+{
+	const struct symbol *x = a, *y = b;
+
+	return (x->address > y->address) - (x->address < y->address) ?: strcmp(x->name, y->name);
+}
+
+void symbols_load(struct program *program)
+{
+	if (program->symbols_loaded)
+		return;
+	program->symbols_loaded = true;
+	read_table(program, program->elf, SHT_DYNSYM);
+	program->has_symtab = read_table(program, program->elf, SHT_SYMTAB) ||
+			      read_debug_file(program);
+	array_sort(program->symbols, program->nr_symbols, sizeof(*program->symbols),
+		   compare_addresses);
+}
+
+const struct symbol *symbols_find(const struct program *program, const char *name)
+{
+	for (size_t i = 0; i < program->nr_symbols; i++)
+		if (!strcmp(program->symbols[i].name, name))
+			return &program->symbols[i];
+	return NULL;
+}
+
+bool symbols_address(struct program *program, const char *name, __u64 *address)
+{
+	bool found = false;
+
+	symbols_load(program);
+	for (size_t i = 0; i < program->nr_symbols; i++) {
+		const struct symbol *symbol = &program->symbols[i];
+
+		if (!symbol->defined || symbol->type == STT_TLS || strcmp(symbol->name, name) != 0)
+			continue;
+		if (found && *address != symbol->address)
+			return false;
+		*address = symbol->address;
+		found = true;
+	}
+	return found;
+}

@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0
+/* usdt:PATH:PROVIDER:NAME: the static markers that <sys/sdt.h> describes in a file's notes. */
+#include <string.h>
+
+#include <pairlat/partner.h>
+
+#include "choices.h"
+#include "elf/resolve.h"
+#include "output/grid.h"
+
+#define NT_STAPSDT	3
+#define MARKER_ARGS	6
+
+/* One of the places where a marker was compiled in. The strings are libelf's. */
+struct site {
+	const char *provider, *name, *arguments;
+	__u64 address, semaphore;
+};
+
+struct markers {
+	struct program program;
+	struct site *sites;	/* those of one marker are together */
+	size_t nr_sites;
+	const char *provider;	/* that in which names are looked up */
+};
+
+/* A note has the addresses of the site, .stapsdt.base and the semaphore, then three strings. */
+static bool read_site(struct note note, const GElf_Shdr *base, struct site *site)
+{
+	const char **strings[] = { &site->provider, &site->name, &site->arguments };
+	__u64 addresses[3], moved;
+	size_t at = sizeof(addresses);
+
+	for (size_t i = 0; i < ARRAY_SIZE(strings); i++) {
+		if (at >= note.size || !memchr(note.bytes + at, '\0', note.size - at))
+			return false;
+		*strings[i] = note.bytes + at;
+		at += strlen(*strings[i]) + 1;
+	}
+	memcpy(addresses, note.bytes, sizeof(addresses));
+	/* Tools such as prelink move the sections and leave the notes. */
+	moved = base && addresses[1] ? base->sh_addr - addresses[1] : 0;
+	site->address = addresses[0] + moved;
+	site->semaphore = addresses[2] ? addresses[2] + moved : 0;
+	return true;
+}
+
+static int compare_markers(const struct site *x, const struct site *y)
+{
+	return strcmp(x->provider, y->provider) ?: strcmp(x->name, y->name);
+}
+
+static int compare_sites(const void *a, const void *b)
+{
+	const struct site *x = a, *y = b;
+
+	return compare_markers(x, y) ?: (x->address > y->address) - (x->address < y->address);
+}
+
+static void read_sites(struct markers *markers)
+{
+	const struct program *program = &markers->program;
+	size_t nr;
+	struct note *notes = program_notes(program, "stapsdt", NT_STAPSDT, &nr);
+	GElf_Shdr base;
+	bool based = program_section(program, ".stapsdt.base", &base);
+	struct site site;
+
+	/* The linker keeps the notes of code that it has discarded. */
+	for (size_t i = 0; i < nr; i++)
+		if (read_site(notes[i], based ? &base : NULL, &site) &&
+		    program_offset(program, site.address, PF_X))
+			*APPEND(markers->sites, markers->nr_sites) = site;
+	array_sort(markers->sites, markers->nr_sites, sizeof(site), compare_sites);
+	free(notes);
+}
+
+static const struct site *find_marker(const struct markers *markers, const char *name)
+{
+	const struct site wanted = { .provider = markers->provider, .name = name };
+
+	for (size_t i = 0; i < markers->nr_sites; i++)
+		if (!compare_markers(&markers->sites[i], &wanted))
+			return &markers->sites[i];
+	return NULL;
+}
+
+/* The site after @site if it is of the same marker, else NULL. */
+static const struct site *next_site(const struct markers *markers, const struct site *site)
+{
+	return site + 1 < markers->sites + markers->nr_sites && !compare_markers(site, site + 1) ?
+	       site + 1 : NULL;
+}
+
+static int marker_exists(const char *name, const void *markers)
+{
+	return !!find_marker(markers, name);
+}
+
+static const struct site *find_partner(struct markers *markers, const struct site *enter)
+{
+	int stem = (int)strlen(enter->name) - (int)strlen("entry");
+	const struct site *found = NULL;
+	char partner[PL_EVENT_BYTES];
+
+	markers->provider = enter->provider;
+	if (stem >= 0 && !strcmp(enter->name + stem, "entry")) {
+		snprintf(partner, sizeof(partner), "%.*sreturn", stem, enter->name);
+		found = find_marker(markers, partner);
+	}
+	if (!found && pl_find_partner(enter->name, partner, marker_exists, markers))
+		found = find_marker(markers, partner);
+	return found;
+}
+
+static void append_arguments(char **text, struct program *program, const struct site *site)
+{
+	char *list = copy(site->arguments), *rest;
+	const char *operand = strtok_r(list, " ", &rest);
+
+	for (int i = 0; operand && i < MARKER_ARGS; i++, operand = strtok_r(NULL, " ", &rest)) {
+		char *spelt = operand_spell(program, site->address, operand);
+
+		extend(text, ";%s", spelt);
+		free(spelt);
+	}
+	free(list);
+}
+
+/* Appends NAME@SITE,... for the marker whose first site is @first. Returns NULL, or why not. */
+static const char *append_marker(char **text, struct markers *markers, const struct site *first)
+{
+	struct program *program = &markers->program;
+	char *name = module_spelling(first->name);
+
+	extend(text, "%s", name);
+	free(name);
+	for (const struct site *site = first; site; site = next_site(markers, site)) {
+		__u64 offset = program_offset(program, site->address, PF_X);
+		__u64 semaphore = program_offset(program, site->semaphore, PF_W);
+		unsigned char code[2];
+
+		/* Identical functions that the linker has folded into one. */
+		if (site != first && site->address == site[-1].address)
+			continue;
+		program_read(program, offset, code, sizeof(code));
+		if (code[0] != 0x90 && (code[0] != 0x0f || code[1] != 0x1f))
+			return "its note is corrupt, and points at no nop";
+		if (site->semaphore && !semaphore)
+			return "its semaphore is not among the file's writable contents";
+		extend(text, "%c0x%llx", site == first ? '@' : ',', offset);
+		if (site->semaphore)
+			extend(text, "/0x%llx", semaphore);
+		append_arguments(text, program, site);
+	}
+	return NULL;
+}
+
+static int say_markers(const struct markers *markers, const char *wanted, const char *more)
+{
+	struct choices choices = { .wanted = wanted };
+
+	for (size_t i = 0; i < markers->nr_sites; i++) {
+		const struct site *site = &markers->sites[i];
+		char *full = format("%s:%s", site->provider, site->name);
+
+		if (!next_site(markers, site))
+			choices_offer(&choices, "Its markers", full);
+		free(full);
+	}
+	choices_say(&choices, more);
+	return EXIT_MISUSE;
+}
+
+/* @place is PROVIDER:NAME. An inferred exit rides in its edit, so a refusal of that points here. */
+static int edit_marker(const struct words *words, struct markers *markers, struct place place,
+		       const char *path, bool infer_exit)
+{
+	char *wanted = place_decode(place), *provider = NULL, *name = NULL, *text = NULL;
+	const struct site *site = NULL, *partner = NULL;
+	struct place rest = place, before;
+	const char *why = NULL;
+	int status = 0;
+
+	if (place_split(&rest, ':', &before)) {
+		provider = place_decode(before);
+		name = place_decode(rest);
+		markers->provider = provider;
+		site = find_marker(markers, name);
+	}
+	if (site) {
+		why = append_marker(&text, markers, site);
+		partner = infer_exit ? find_partner(markers, site) : NULL;
+	}
+	if (partner && !why) {
+		extend(&text, " exit=" USDT "%s:", path);
+		site = partner;
+		why = append_marker(&text, markers, partner);
+	}
+	if (!site) {
+		words_blame(words, place, "%s has no marker %s", markers->program.path, wanted);
+		status = say_markers(markers, wanted, name ? "" : "Write usdt:PATH:PROVIDER:NAME.");
+	} else if (why) {
+		status = refuse(words, place, "%s cannot be probed: %s", site->name, why);
+	} else if (infer_exit && !partner) {
+		words_blame(words, place, "%s has no partner that its name implies", name);
+		status = say_markers(markers, "", "Give exit=usdt:PATH:PROVIDER:NAME.");
+	} else {
+		word_edit(place.word, place.offset, place.length, copy(text));
+	}
+	free(wanted);
+	free(provider);
+	free(name);
+	free(text);
+	return status;
+}
+
+int usdt_resolve(struct words *words, struct word *word, bool infer_exit)
+{
+	size_t start = strcspn(word->text, "=") + 1 + strlen(USDT);
+	struct place rest = { word, start, strlen(word->text + start) }, path;
+	struct markers markers = {};
+	int status;
+
+	if (!place_split(&rest, ':', &path))
+		return refuse(words, rest,
+			      "write usdt:PATH:PROVIDER:NAME; 'pairlat list usdt:PATH' names them");
+	status = place_open(words, path, &markers.program);
+	if (!status) {
+		char *spelt = module_spelling(markers.program.path);
+
+		word_edit(word, path.offset, path.length, spelt);
+		read_sites(&markers);
+		/* NAME@SITE is the module's own form. */
+		if (strchr(word->text + rest.offset, '@'))
+			status = 0;
+		else if (!markers.nr_sites)
+			status = refuse(words, path, "%s has no markers", markers.program.path);
+		else
+			status = edit_marker(words, &markers, rest, spelt, infer_exit);
+	}
+	free(markers.sites);
+	program_close(&markers.program);
+	return status;
+}
+
+/* As words to paste. */
+static void print_marker(struct markers *markers, const char *path, const struct site *first)
+{
+	char *provider = module_spelling(first->provider), *name = module_spelling(first->name);
+	const struct site *partner = find_partner(markers, first);
+	char *arguments = copy(""), *facts = NULL;
+	size_t nr = 0, nr_args = 0;
+
+	for (const struct site *site = first; site; site = next_site(markers, site))
+		nr++;
+	extend(&facts, "%zu site%s", nr, nr == 1 ? "" : "s");
+	append_arguments(&arguments, &markers->program, first);
+	for (const char *at = arguments; (at = strchr(at, ';')); at++) {
+		long size = strtol(at + 1, NULL, 10);
+
+		extend(&facts, "%s arg%zu", nr_args ? "," : ";", nr_args + 1);
+		if (size)
+			extend(&facts, ":%c%ld", size < 0 ? 's' : 'u', 8 * labs(size));
+		else
+			extend(&facts, " (unreadable)");
+		nr_args++;
+	}
+	if (partner)
+		extend(&facts, "; ends at %s", partner->name);
+	printf(USDT "%s:%s:%s\n  ", path, provider, name);
+	wrap(stdout, 2, 2, facts);
+	free(facts);
+	free(arguments);
+	free(provider);
+	free(name);
+}
+
+int usdt_list(const char *path)
+{
+	struct word word = { .text = (char *)path };
+	char *name = place_decode((struct place){ &word, 0, strlen(path) });
+	struct markers markers = {};
+	char *fault = program_open(&markers.program, name);
+	int status = fault ? misuse("%s", fault) : 0;
+
+	if (!status)
+		read_sites(&markers);
+	if (!status && !markers.nr_sites)
+		status = misuse("%s has no markers", markers.program.path);
+	replace(&name, module_spelling(name));
+	for (size_t i = 0; i < markers.nr_sites; i++)
+		if (!i || !next_site(&markers, &markers.sites[i - 1]))
+			print_marker(&markers, name, &markers.sites[i]);
+	free(markers.sites);
+	program_close(&markers.program);
+	free(fault);
+	free(name);
+	return status;
+}
