@@ -91,11 +91,15 @@ static void check_max_rows(struct pl_text *text, const struct pl_snapshot *snaps
 static void check_abandoned(struct pl_text *text, const struct pl_snapshot *snapshot,
 			    const u64 *count)
 {
-	if (unexpectedly_abandoned(count))
+	const struct pl_pair *pair = snapshot->pair;
+
+	/* Spelling out again=replace says that some enters have no exit. */
+	if (unexpectedly_abandoned(count) &&
+	    !(pair->again_given && pair->meter.again == PL_AGAIN_REPLACE))
 		pl_text_printf(text,
 			       "%llu spans were abandoned: the task died, or left without an exit. %s",
 			       unexpectedly_abandoned(count),
-			       snapshot->pair->meter.pairing == PL_PAIRED_BY_KEY ?
+			       pair->meter.pairing == PL_PAIRED_BY_KEY ?
 			       "If another task ends the work, change key=." :
 			       "Leave functions that never return out of func= and ufunc=.");
 }
