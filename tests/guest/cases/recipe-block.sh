@@ -1,0 +1,103 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# The block recipe, against /sys/block/DISK/stat.
+
+open_figures
+READS=0 READ_MS=3 WRITES=4 DISCARDS=11 FLUSHES=15
+
+# on_disk DISK COMMAND...: runs the recipe, and leaves the change in the disk's figures in STAT.
+on_disk() {
+	local before i
+
+	read -r -a before <"/sys/block/$1/stat"
+	run_recipe block -- "${@:2}"
+	read -r -a STAT <"/sys/block/$1/stat"
+	for i in "${!STAT[@]}"; do
+		STAT[i]=$((STAT[i] - before[i]))
+	done
+}
+
+null_disk() {
+	modprobe null_blk queue_mode=2 irqmode=2 completion_nsec=10000000 hw_queue_depth=64 gb=1 "$@"
+	defer rmmod null_blk
+	echo none >/sys/block/nullb0/queue/scheduler
+	echo 2 >/sys/block/nullb0/queue/nomerges
+}
+
+random_reads() {
+	local row=block/block_rq,nullb0,read
+
+	null_disk
+	on_disk nullb0 fio --name=j --filename=/dev/nullb0 --direct=1 --ioengine=libaio \
+		--iodepth=32 --rw=randread --bs=4k --io_size=16m --output=/dev/null
+	figure "${DATA[$row/count]} reads, min ${DATA[$row/min]} ns," \
+		"total $((${DATA[$row/sum]} / 1000000)) ms; stat ${STAT[READS]}, ${STAT[READ_MS]} ms"
+	equal "the disk's count" "${STAT[READS]}" 4096
+	rows block block_rq,nullb0,read=4096
+	ledger block completed=4096
+	at_least 'the shortest' "${DATA[$row/min]}" 10000000
+	# The disk's time starts earlier, but may end at a time stamp taken earlier too.
+	at_most 'the total' "${DATA[$row/sum]}" $((STAT[READ_MS] * 1050000))
+}
+check 'block counts 4,096 reads of 4,096, none under 10 ms' random_reads
+
+flushes() {
+	null_disk memory_backed=1 cache_size=8 discard=1
+	on_disk nullb0 sh -c 'dd if=/dev/zero of=/dev/nullb0 bs=4k count=12 oflag=direct status=none
+		sync /dev/nullb0 /dev/nullb0 /dev/nullb0 && blkdiscard -f -l 4096 /dev/nullb0 2>&1'
+	equal "the disk's flushes" "${STAT[FLUSHES]}" 3
+	# The disk counts each request for a flush as a write too.
+	equal "the disk's writes" "${STAT[WRITES]}" $((12 + 3))
+	equal 'the writes' "${DATA[block/block_rq,nullb0,write/count]}" 12
+	equal 'the flushes' "${DATA[block/block_rq,nullb0,flush/count]}" 3
+	equal 'the discards' "${DATA[block/block_rq,nullb0,discard/count]}" "${STAT[DISCARDS]}"
+	at_least 'the shortest flush' "${DATA[block/block_rq,nullb0,flush/min]}" 10000000
+	ledger block completed=$((12 + 3 + STAT[DISCARDS] + STAT[READS]))
+}
+check 'writes, flushes and discards count once each' flushes
+
+# trace EVENT: has ftrace record that block event, for "traced" to count.
+trace() {
+	: >/sys/kernel/tracing/trace
+	defer send "/sys/kernel/tracing/events/block/$1/enable" 0
+	send "/sys/kernel/tracing/events/block/$1/enable" 1
+}
+
+traced() {
+	grep -c ": $1: " /sys/kernel/tracing/trace
+}
+
+# null_blk cannot requeue an issued request on every kernel, or complete part of one.
+scsi_faults() {
+	local driver=/sys/bus/pseudo/drivers/scsi_debug requeues
+
+	modprobe scsi_mod scan=sync
+	modprobe sd_mod
+	modprobe scsi_debug dev_size_mb=8 delay=0
+	defer rmmod scsi_debug
+	eventually test -e /sys/block/sda/stat
+	# This waits for the scan for partitions.
+	eventually dd if=/dev/sda of=/dev/null count=1 iflag=direct status=none
+
+	# The host is busy for every fifth command.
+	trace block_rq_issue
+	echo 0x8000 >$driver/opts
+	echo 5 >$driver/every_nth
+	on_disk sda dd if=/dev/sda of=/dev/null bs=4k count=40 iflag=direct status=none
+	requeues=$(($(traced block_rq_issue) - 40))
+	figure "${STAT[READS]} reads, $requeues issued again"
+	at_least 'the number of requeues' "$requeues" 5
+	equal "the disk's count" "${STAT[READS]}" 40
+	ledger block completed=40 replaced="$requeues"
+
+	# Sector 0x1234 is bad, so a read across it completes in two parts.
+	echo 0 >$driver/every_nth
+	echo 2 >$driver/opts
+	trace block_rq_complete
+	on_disk sda sh -c '! dd if=/dev/sda of=/dev/null bs=4k skip=582 count=1 iflag=direct 2>&1'
+	equal 'the number of completions' "$(traced block_rq_complete)" 2
+	equal "the disk's count" "${STAT[READS]}" 1
+	ledger block completed=1
+}
+check 'a request that is requeued, or completed in parts, counts once' scsi_faults

@@ -1,0 +1,115 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# The nfs and rpc recipes, against the client's own statistics in /proc/self/mountstats.
+
+open_figures
+load_fixture
+defer nfs_stop
+nfs_start || exit
+declare -A CALLS=() MS=()
+
+# mountstats -1|1: subtracts each procedure's calls and execute time from CALLS and MS, or adds them.
+mountstats() {
+	local text name calls ms
+
+	text=$(</proc/self/mountstats)
+	while read -r name calls _ _ _ _ _ _ ms _; do
+		[[ $name == [A-Z]*: ]] || continue
+		name=${name%:}
+		CALLS[$name]=$((${CALLS[$name]-0} + $1 * calls))
+		MS[$name]=$((${MS[$name]-0} + $1 * ms))
+	done <<<"${text#*per-op statistics}"
+}
+
+# Files are closed and removed in the background, so this waits until the client has gone quiet.
+load_and_settle() {
+	local calls=
+
+	nfs-load "$1" 3 10 || return
+	until [[ $calls == "$(cat /proc/net/rpc/nfs /sys/kernel/debug/sunrpc/rpc_clnt/*/tasks)" ]]; do
+		calls=$(</proc/net/rpc/nfs)
+		sleep 0.2
+	done
+}
+
+# workload RUNNER WORD...
+workload() {
+	mountstats -1
+	"$@" -- bash -c "$(declare -f load_and_settle); load_and_settle $NFS_MOUNT"
+	mountstats 1
+}
+
+agrees_with_mountstats() {
+	local name count us calls=0 ours=0 theirs=0
+
+	workload run_recipe nfs
+	for name in "${!CALLS[@]}"; do
+		count=${DATA[rpc/rpc,$name/count]-0} us=$((${DATA[rpc/rpc,$name/sum]-0} / 1000))
+		calls=$((calls + count))
+		# A timer renews the lease, and may do so just outside the run.
+		if [[ $name == SEQUENCE ]]; then
+			at_most 'the count of SEQUENCE' "$count" "${CALLS[$name]}"
+			continue
+		fi
+		equal "the count of $name" "$count" "${CALLS[$name]}"
+		((count)) || continue
+		figure "v$1 $name: $count RPCs, $((us / 1000)) ms; mountstats ${CALLS[$name]}, ${MS[$name]} ms"
+		ours=$((ours + us)) theirs=$((theirs + ${MS[$name]} * 1000))
+	done
+	figure "v$1 in all: $calls RPCs, $((ours / 1000)) ms; mountstats $((theirs / 1000)) ms"
+	at_least 'the total time' $ours $((theirs * 95 / 100))
+	at_most 'the total time' $ours $((theirs * 105 / 100))
+	# Version 3 asks for ACLs with another RPC program, which mountstats leaves out.
+	ledger rpc completed=$((calls + ${DATA[rpc/rpc,GETACL/count]-0})) open=any replaced=any
+
+	at_least 'the number of writes' "${CALLS[WRITE]}" 60
+	at_least 'the number of commits' "${CALLS[COMMIT]}" 1
+	at_least 'the number of reads' $((CALLS[READ] + ${CALLS[READ_PLUS]-0})) 60
+	ledger nfs_read completed=$((CALLS[READ] + ${CALLS[READ_PLUS]-0}))
+	ledger nfs_write completed="${CALLS[WRITE]}"
+	ledger nfs_commit completed="${CALLS[COMMIT]}"
+	equal 'the count of unlinks' "${DATA[nfs/nfs_unlink/count]}" 30
+	equal 'the count of fsyncs' "${DATA[nfs/nfs_fsync/count]}" 30
+	equal 'the scopes' "${DATA[nfs/scope]} ${DATA[nfs_write/scope]} ${DATA[rpc/scope]}" \
+		'command system system'
+}
+check 'nfs agrees with mountstats on version 4.2' agrees_with_mountstats 4.2
+
+by_comm() {
+	# Direct I/O, so that no flusher thread submits any of it.
+	run_recipe nfs by=comm -- \
+		dd if=/dev/zero of="$NFS_MOUNT/direct" bs=64k count=20 oflag=direct status=none
+	rows nfs_write nfs,dd=20
+	at_least "the count of dd's RPCs" "${DATA[rpc/rpc,dd/count]}" 21
+}
+check 'a write is credited to the task that began it' by_comm
+
+# On 6.12 the revalidation has an enter and no exit, and then its task dies.
+cached_name() {
+	: >"$NFS_MOUNT/cached"
+	run_recipe nfs -- sh -c "cat $NFS_MOUNT/cached; echo reap >$FIXTURE_DIR/command"
+	at_least 'the number of calls' "${DATA[nfs/completed]}" 1
+}
+check 'opens of a cached name raise no warning' cached_name
+
+wrong_key() {
+	local rpc=(enter=rpc_task_begin exit=rpc_task_end again=replace)
+
+	workload run_tool -a "${rpc[@]}" name=thread "${rpc[@]}" name=pointer key=task \
+		"${rpc[@]}" name=fields key=client_id,task_id
+	figure "by tid: ${DATA[thread/completed]} RPCs; by task: ${DATA[pointer/completed]}"
+	matches 'the warning' "${DATA[thread/warning/key]}" 'likely wrong.*key=arg1'
+	contains stderr "$OUTPUT" 'likely wrong'
+	warnings pointer
+	warnings fields
+	at_least 'the count by pointer' "${DATA[pointer/completed]}" 200
+}
+check 'tid on RPC tasks raises the key warning, and right keys do not' wrong_key
+
+version_3() {
+	umount "$NFS_MOUNT"
+	mount -t nfs -o vers=3,nolock,rsize=65536,wsize=65536 "127.0.0.1:$NFS_EXPORT" "$NFS_MOUNT"
+	agrees_with_mountstats 3
+}
+check 'nfs agrees with mountstats on version 3' version_3
