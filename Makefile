@@ -30,7 +30,7 @@ clean:
 	find module \( -name '*.o' -o -name '.*.cmd' -o -name '.*.d' \) -delete
 
 demo:
-	@tests/vm/run $(guest) --build module,helpers -- tests/vm/demo
+	@tests/vm/run $(guest) --build module,tool,helpers -- tests/vm/demo
 
 vm:
 	@tests/vm/run $(guest)
