@@ -76,7 +76,7 @@ int session_begin(struct session *session, struct words *words, pid_t command)
 
 	*session = (struct session){ .owner_fd = -1 };
 	if (!status)
-		status = words_lower(words, NULL, NULL);
+		status = words_lower(words, NULL, NULL, NULL);
 	if (!status)
 		status = kernel_open_owner(&session->owner_fd, &session->owner);
 	if (status)

@@ -7,7 +7,7 @@
  *	probe refusal DATA PID		that writer's last refusal
  *	probe claim PID WORDS...	the command that "run" sends, with owner 9
  *	probe point OFFSET LENGTH WORDS...	the caret for a refusal of that command
- *	probe lower TRACEFS BTF WORDS...	what "add" sends, given these directories
+ *	probe lower TRACEFS BTF WORDS...	what "add" sends, given these and ./kallsyms
  */
 #include <string.h>
 
@@ -80,7 +80,7 @@ static int show_lowered(int argc, char **argv)
 {
 	struct words words = {};
 	int status = words_parse(&words, argv + 2, argc - 2) ?:
-		     words_lower(&words, argv[0], argv[1]);
+		     words_lower(&words, argv[0], argv[1], "kallsyms");
 	char *command = words_command(&words, "add");
 
 	if (!status)

@@ -47,3 +47,11 @@ TRACEPOINT(a_exit, long size, struct thing *thing)
 TRACEPOINT(b_enter, struct thing *thing, long x, int count, int d, int e, int sixth)
 TRACEPOINT(b_exit, long size, struct thing *thing)
 TRACEPOINT(bare, struct inner wide, int after)
+
+#define FUNCTION(type, name, ...) type name(__VA_ARGS__) { __builtin_trap(); }
+
+FUNCTION(int, get_one, struct thing *thing, int count)
+FUNCTION(int, get_two, struct thing *thing, long x, int count, int d, int e, _Bool sixth, int z)
+FUNCTION(struct thing *, find, const char *text)
+FUNCTION(enum colour, paint, struct thing *thing)
+FUNCTION(struct thing, clone_of, struct thing *thing)

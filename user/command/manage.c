@@ -45,7 +45,7 @@ int command_add(const struct options *options)
 	if (!status)
 		status = kernel_connect(true);
 	if (!status)
-		status = words_lower(&words, NULL, NULL);
+		status = words_lower(&words, NULL, NULL, NULL);
 	if (!status)
 		status = add_and_tell(&words);
 	words_free(&words);

@@ -10,7 +10,7 @@
 /* In .gnu.version: kept for old programs, and not what the name links to. */
 #define VERSION_HIDDEN	0x8000
 
-static Elf_Data *find_table(Elf *elf, unsigned int type, GElf_Shdr *header)
+static Elf_Data *find_table(struct Elf *elf, unsigned int type, GElf_Shdr *header)
 {
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
 		if (gelf_getshdr(section, header) && header->sh_type == type)

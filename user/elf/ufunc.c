@@ -100,8 +100,8 @@ static int refuse_missing(const struct search *search, const struct program *pro
 		if (is_function(program, &program->symbols[i]))
 			choices_offer(&choices, NULL, program->symbols[i].name);
 	choices_say(&choices, program->has_symtab ?
-		    "A function that is always inlined has no symbol, and C++ names are mangled: see nm." :
-		    "Install its debug symbols, or give the function's offset in the file as 0xOFFSET.");
+		    "An inlined function has no symbol, and C++ names are mangled: see nm." :
+		    "Install its debug symbols, or give an offset in the file as 0xOFFSET.");
 	return EXIT_MISUSE;
 }
 
@@ -174,7 +174,7 @@ static int open_file(struct search *search, struct place path, size_t *index)
 	if (hazard_is_go(program)) {
 		words_blame(search->words, path, "%s is a Go program, and would crash",
 			    program->path);
-		say_wrapped("Timing a return changes the return address, which Go reads whenever it moves a stack.");
+		say_wrapped("A timed call has a false return address, which Go cannot unwind.");
 		return EXIT_MISUSE;
 	}
 	symbols_load(program);
@@ -310,8 +310,8 @@ static void warn_of_exceptions(const struct search *search)
 	for (size_t i = 0; i < search->nr_files && !search->words->warned_of_exceptions; i++) {
 		if (!hazard_has_exceptions(&search->files[i]))
 			continue;
-		say_wrapped("warning: %s uses C++ exceptions; one that is thrown through a timed function can end the program",
-			    search->files[i].path);
+		say_wrapped("warning: %s uses C++ exceptions; %s", search->files[i].path,
+			    "one that is thrown through a timed function can end the program");
 		search->words->warned_of_exceptions = true;
 	}
 }

@@ -199,18 +199,20 @@ static int lower_word(struct naming *scope, size_t index)
 	return 0;
 }
 
-int words_lower(struct words *words, const char *tracefs, const char *btf)
+int words_lower(struct words *words, const char *tracefs, const char *btf, const char *kallsyms)
 {
 	struct events events = { .path = tracefs };
 	struct types types = { .path = btf };
 	int status = 0;
 
 	for (size_t first = 0; !status && first < words->nr; first = words_pair_end(words, first)) {
-		struct naming scope = { words, &events, &types, .first = first };
+		struct naming scope = { words, &events, &types, kallsyms, .first = first };
 
+		scope.functions = word_value(&words->list[first], "func");
 		status = resolve_pair(words, first);
 		for (size_t i = first + 1; !status && i < words_pair_end(words, first); i++)
 			status = lower_word(&scope, i);
+		functions_free(&scope);
 		free(scope.ops);
 	}
 	types_free(&types);

@@ -5,7 +5,7 @@
 
 #include "words.h"
 
-/* Reads tracefs and BTF only if a word needs them: from these paths, or if NULL the kernel's. */
-int words_lower(struct words *words, const char *tracefs, const char *btf);
+/* Reads each of these only if a word needs them: from these paths, or if NULL the kernel's. */
+int words_lower(struct words *words, const char *tracefs, const char *btf, const char *kallsyms);
 
 #endif /* PAIRLAT_NAMES_LOWER_H */

@@ -54,6 +54,10 @@ void source_resolve(struct naming *scope)
 	struct events *events = scope->events;
 	struct event *event;
 
+	if (scope->functions && !scope->resolved) {
+		scope->resolved = true;
+		functions_resolve(scope);
+	}
 	if (scope->resolved || !enter || events_load(events))
 		return;
 	scope->resolved = true;
@@ -103,9 +107,12 @@ int source_refuse(struct naming *scope, struct place place)
 	struct word *source = &scope->words->list[scope->first];
 	const char *enter = enter_of(scope);
 
+	if (scope->functions)
+		return refuse(scope->words, value_in(source), "no function matches %s",
+			      word_value(source, "func"));
 	if (!enter)
 		return refuse(scope->words, place,
-			      "C names need a pair of tracepoints; here, write +OFFSET(argN)");
+			      "C names need func= or a pair of tracepoints; here, write +OFFSET(argN)");
 	if (events_load(scope->events))
 		return fail("%s", events_load(scope->events));
 	if (is_glob(enter))

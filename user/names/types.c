@@ -10,23 +10,29 @@
 /* Every tracepoint has this function. The typedef btf_trace_NAME lacks the parameters' names. */
 #define ITERATOR	"__traceiter_"
 
-struct tracepoint {
+struct function {
 	const char *name;
 	__u32 prototype;
+};
+
+/* The functions that start with one prefix, by the rest of their names. */
+struct index {
+	struct function *list;
+	size_t nr;
+	bool built;
 };
 
 struct unit {
 	char *name;
 	struct btf *btf;		/* NULL if it has not been read, or could not be */
 	__u32 first;			/* its own types start here, after those of vmlinux */
-	struct tracepoint *tracepoints;	/* by name */
-	size_t nr_tracepoints;
+	struct index tracepoints, functions;
 	bool tried;
 };
 
-static int compare_tracepoints(const void *a, const void *b)
+static int compare_functions(const void *a, const void *b)
 {
-	return strcmp(((const struct tracepoint *)a)->name, ((const struct tracepoint *)b)->name);
+	return strcmp(((const struct function *)a)->name, ((const struct function *)b)->name);
 }
 
 static bool load_unit(struct types *types, struct unit *unit)
@@ -43,18 +49,41 @@ static bool load_unit(struct types *types, struct unit *unit)
 	if (!unit->btf)
 		return false;
 	unit->first = base ? btf__type_cnt(base) : 1;
+	return true;
+}
+
+static void build_index(const struct unit *unit, struct index *index, const char *prefix)
+{
+	size_t length = strlen(prefix);
+
+	index->built = true;
 	for (__u32 id = unit->first, end = btf__type_cnt(unit->btf); id < end; id++) {
 		struct type type = { unit->btf, id };
 		const struct btf_type *info = type_info(type);
 
-		if (btf_is_func(info) && !strncmp(type_name(type), ITERATOR, strlen(ITERATOR)))
-			*APPEND(unit->tracepoints, unit->nr_tracepoints) = (struct tracepoint){
-				type_name(type) + strlen(ITERATOR), info->type
-			};
+		if (btf_is_func(info) && !strncmp(type_name(type), prefix, length))
+			*APPEND(index->list, index->nr) =
+				(struct function){ type_name(type) + length, info->type };
 	}
-	array_sort(unit->tracepoints, unit->nr_tracepoints, sizeof(*unit->tracepoints),
-		   compare_tracepoints);
-	return true;
+	array_sort(index->list, index->nr, sizeof(*index->list), compare_functions);
+}
+
+static bool look_up(const struct unit *unit, struct index *index, const char *prefix,
+		    const char *name, struct prototype *prototype)
+{
+	const struct function key = { .name = name }, *found = NULL;
+	const struct btf_type *info;
+
+	if (!index->built)
+		build_index(unit, index, prefix);
+	if (index->nr)
+		found = bsearch(&key, index->list, index->nr, sizeof(key), compare_functions);
+	info = found ? btf__type_by_id(unit->btf, found->prototype) : NULL;
+	if (info)
+		*prototype = (struct prototype){
+			unit->btf, btf_params(info), btf_vlen(info), info->type
+		};
+	return info;
 }
 
 const char *types_load(struct types *types)
@@ -85,19 +114,25 @@ const char *types_load(struct types *types)
 static bool find_in(struct types *types, struct unit *unit, const char *name,
 		    struct prototype *prototype)
 {
-	const struct tracepoint key = { .name = name }, *found;
-	const struct btf_type *info;
-
-	if (!load_unit(types, unit) || !unit->nr_tracepoints)
-		return false;
-	found = bsearch(&key, unit->tracepoints, unit->nr_tracepoints, sizeof(key),
-			compare_tracepoints);
-	info = found ? btf__type_by_id(unit->btf, found->prototype) : NULL;
-	if (!info || !btf_vlen(info))
+	if (!load_unit(types, unit) ||
+	    !look_up(unit, &unit->tracepoints, ITERATOR, name, prototype) || !prototype->nr)
 		return false;
 	/* The first parameter is the probe's own data. */
-	*prototype = (struct prototype){ unit->btf, btf_params(info) + 1, btf_vlen(info) - 1 };
+	prototype->params++;
+	prototype->nr--;
 	return true;
+}
+
+bool types_find_function(struct types *types, const char *module, const char *name,
+			 struct prototype *prototype)
+{
+	if (types_load(types))
+		return false;
+	for (struct unit *unit = types->units; unit < types->units + types->nr_units; unit++)
+		if (!strcmp(unit->name, module))
+			return load_unit(types, unit) &&
+			       look_up(unit, &unit->functions, "", name, prototype);
+	return false;
 }
 
 bool types_find_tracepoint(struct types *types, const char *system, const char *name,
@@ -175,7 +210,8 @@ void types_free(struct types *types)
 		struct unit *unit = &types->units[--types->nr_units];
 
 		btf__free(unit->btf);
-		free(unit->tracepoints);
+		free(unit->tracepoints.list);
+		free(unit->functions.list);
 		free(unit->name);
 	}
 	free(types->units);

@@ -17,6 +17,7 @@ struct prototype {
 	const struct btf *btf;
 	const struct btf_param *params;
 	unsigned int nr;
+	__u32 returns;
 };
 
 /* Starts zeroed, or with a @path to read instead of /sys/kernel/btf. */
@@ -31,6 +32,9 @@ struct types {
 const char *types_load(struct types *types);
 bool types_find_tracepoint(struct types *types, const char *system, const char *name,
 			   struct prototype *prototype);
+/* @module may be "vmlinux". */
+bool types_find_function(struct types *types, const char *module, const char *name,
+			 struct prototype *prototype);
 /* Finds the definition of a struct or union that is only declared. Returns NULL, or why not. */
 const char *types_complete(struct types *types, struct type *type);
 void types_free(struct types *types);

@@ -75,6 +75,8 @@ static bool find_prototype(struct naming *scope, const struct event *event,
 			   struct prototype *prototype)
 {
 	*prototype = (struct prototype){};
+	if (scope->functions)
+		return function_prototype(scope->types, event, prototype);
 	return types_find_tracepoint(scope->types, event->system, event->name, prototype);
 }
 
@@ -105,6 +107,14 @@ bool value_is_known(struct naming *scope, enum pair_side side, const char *name)
 	return scope->nr_ops;
 }
 
+static const char *why_untyped(const struct naming *scope, const struct event *event)
+{
+	if (!scope->functions)
+		return "its module was built without BTF";
+	return strchr(event->name, '.') ? "the compiler may have changed a clone's" :
+					  "BTF leaves it out, or its module has none";
+}
+
 static int refuse_name(struct naming *scope, const struct op *op, enum pair_side side,
 		       const struct syntax *syntax)
 {
@@ -117,15 +127,15 @@ static int refuse_name(struct naming *scope, const struct op *op, enum pair_side
 	bool typed = find_prototype(scope, event, &prototype);
 	char *more = NULL;
 
-	if (!typed && !bare)
+	if (!typed && (!bare || scope->functions))
 		words_blame(scope->words, place, "C names need BTF, and %s has none", event->name);
 	else if (arg_number(name))
 		words_blame(scope->words, place, "%s has no %s: it takes %u argument%s",
 			    event->name, name, prototype.nr, prototype.nr == 1 ? "" : "s");
 	else
 		words_blame(scope->words, place, "%s has no %s %s", event->name,
-			    bare && typed ? "field or argument" : bare ? "field" : "argument",
-			    name);
+			    !bare || scope->functions ? "argument" :
+			    typed ? "field or argument" : "field", name);
 	for (size_t i = 0; i < event->nr_fields; i++)
 		choices_offer(&choices, "Its fields", event->fields[i].name);
 	for (unsigned int i = 0; i < prototype.nr; i++)
@@ -143,7 +153,7 @@ static int refuse_name(struct naming *scope, const struct op *op, enum pair_side
 	}
 	if (!typed)
 		extend(&more, "Its arguments are unknown, as %s; write argN or +OFFSET(argN).",
-		       types_load(scope->types) ?: "its module was built without BTF");
+		       types_load(scope->types) ?: why_untyped(scope, event));
 	choices_say(&choices, more ?: "");
 	free(more);
 	return EXIT_MISUSE;
@@ -152,11 +162,16 @@ static int refuse_name(struct naming *scope, const struct op *op, enum pair_side
 static int check_reach(const struct naming *scope, const struct event *event,
 		       const struct prototype *prototype, unsigned int number, struct place name)
 {
-	if (number > TRACEPOINT_ARGS)
+	unsigned int reach = scope->functions ? FUNCTION_ARGS : TRACEPOINT_ARGS;
+
+	if (number > reach)
 		return refuse(scope->words, name,
-			      "%s is argument %u of %s, and only the first %d can be read",
-			      param_name(prototype, number - 1), number, event->name,
-			      TRACEPOINT_ARGS);
+			      "%s is argument %u of %s, and only the first %u can be read",
+			      param_name(prototype, number - 1), number, event->name, reach);
+	if (btf__resolve_size(prototype->btf, prototype->returns) > 16)
+		return refuse(scope->words, name,
+			      "%s returns a struct through a hidden arg1, which moves the others",
+			      event->name);
 	/* A larger one takes two registers or none, which moves those after it. */
 	for (unsigned int i = 0; i < number; i++)
 		if (btf__resolve_size(prototype->btf, prototype->params[i].type) > 8)
@@ -187,6 +202,11 @@ static int lower_path(struct path *path, const struct syntax *syntax, bool named
 	return status;
 }
 
+static bool is_retval(const struct naming *scope, const struct syntax *syntax)
+{
+	return scope->functions && !strcmp(syntax->name, "retval");
+}
+
 static int lower_at(struct naming *scope, const struct op *op, enum pair_side side,
 		    const struct syntax *syntax, bool named, struct meaning *meaning)
 {
@@ -197,6 +217,12 @@ static int lower_at(struct naming *scope, const struct op *op, enum pair_side si
 	__u64 number = arg_number(syntax->name);
 	struct prototype prototype;
 
+	if (is_retval(scope, syntax) && find_prototype(scope, event, &prototype)) {
+		path.typed.length = syntax->name_length;
+		path.type = (struct type){ prototype.btf, prototype.returns };
+		path.base = copy("retval");
+		return lower_path(&path, syntax, named, meaning);
+	}
 	if (bare && !number && field) {
 		meaning->is_string = field->is_string && !syntax->fetched;
 		return 0;
@@ -223,8 +249,9 @@ static int check_agreement(const struct naming *scope, enum pair_side side, size
 {
 	if (!strcmp(first ?: "", other ?: ""))
 		return 0;
-	words_blame(scope->words, place, "%.*s is not the same in every event of the glob",
-		    (int)place.length, place.word->text + place.offset);
+	words_blame(scope->words, place, "%.*s is not the same in every %s", (int)place.length,
+		    place.word->text + place.offset,
+		    scope->functions ? "function" : "event of the glob");
 	say_wrapped("It is %s in %s, but %s in %s. Narrow the glob, or make a pair of each.",
 		    first ?: "a field", scope->ops[0].sides[side]->name, other ?: "a field",
 		    scope->ops[op].sides[side]->name);
@@ -256,6 +283,39 @@ static int lower_all(struct naming *scope, enum pair_side side, const struct syn
 	return status;
 }
 
+static bool returns_value(const struct prototype *prototype)
+{
+	const struct btf_type *info =
+		type_info(type_plain((struct type){ prototype->btf, prototype->returns }));
+
+	return btf_is_ptr(info) || ((btf_is_int(info) || btf_is_any_enum(info)) && info->size <= 8);
+}
+
+/* Unless every function returns the same type, a bare retval is left to the module. */
+static void lower_retval(struct naming *scope, const struct syntax *syntax, bool named,
+			 struct meaning *meaning)
+{
+	bool agreed = !types_load(scope->types);
+
+	if (agreed)
+		source_resolve(scope);
+	for (size_t i = 0; agreed && i < scope->nr_ops; i++) {
+		struct prototype prototype;
+		struct meaning other = {};
+
+		agreed = find_prototype(scope, scope->ops[i].sides[SIDE_EXIT], &prototype) &&
+			 returns_value(&prototype) &&
+			 !lower_at(scope, &scope->ops[i], SIDE_EXIT, syntax, named,
+				   i ? &other : meaning) &&
+			 (!i || !strcmp(meaning->lowered ?: "", other.lowered ?: ""));
+		free(other.lowered);
+	}
+	if (!agreed) {
+		free(meaning->lowered);
+		*meaning = (struct meaning){};
+	}
+}
+
 static bool is_string_field(struct naming *scope, enum pair_side side, const struct syntax *syntax)
 {
 	const struct event_field *field = NULL;
@@ -272,14 +332,18 @@ int value_lower(struct naming *scope, enum pair_side side, const struct syntax *
 {
 	bool bare = syntax->path.length == syntax->name_length;
 	/* Nearly every tracepoint has an arg1, so checking for it is not worth reading BTF. */
-	bool known = is_builtin(syntax->name) || arg_number(syntax->name) == 1;
+	bool known = is_builtin(syntax->name) || arg_number(syntax->name) == 1 ||
+		     (scope->functions && arg_number(syntax->name));
 	int status = 0;
 
 	*meaning = (struct meaning){ .is_string = !strcmp(syntax->name, "comm") };
 	if (syntax->at_exit)
 		side = SIDE_EXIT;
 	if (syntax->of_field)
-		meaning->is_string = is_string_field(scope, side, syntax);
+		meaning->is_string = scope->functions || is_string_field(scope, side, syntax);
+	else if (is_retval(scope, syntax) && bare && !syntax->plain && !syntax->fetched &&
+		 !*syntax->type)
+		lower_retval(scope, syntax, named, meaning);
 	else if (!syntax->plain && !(bare && known))
 		status = lower_all(scope, side, syntax, named, meaning);
 	if (*syntax->type)

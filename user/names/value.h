@@ -9,6 +9,7 @@
 
 /* The arguments that the module can read: those that a probe gets in registers. */
 #define TRACEPOINT_ARGS	5
+#define FUNCTION_ARGS	6
 
 enum pair_side {
 	SIDE_ENTER,
@@ -25,10 +26,12 @@ struct naming {
 	struct words *words;
 	struct events *events;
 	struct types *types;
+	const char *kallsyms;		/* to read instead of the kernel's, or NULL */
 	size_t first;			/* the index of its source word */
 	struct op *ops;			/* after source_resolve() */
 	size_t nr_ops;
 	struct event bare[NR_SIDES];	/* tracepoints that tracefs does not list */
+	bool functions;			/* a func=, whose "events" are its functions */
 	bool resolved;
 };
 
@@ -48,10 +51,16 @@ struct meaning {
 	bool is_string;
 };
 
-/* source.c: finds the pair's ops, once. Leaves none if they are not tracepoints, or unknown. */
+/* source.c: finds the pair's ops, once. Leaves none if they have no BTF names, or are unknown. */
 void source_resolve(struct naming *scope);
 /* Says why there are no ops for the C name at @place. */
 int source_refuse(struct naming *scope, struct place place);
+
+/* function.c: the same for func=. A function's system is its module. */
+void functions_resolve(struct naming *scope);
+void functions_free(struct naming *scope);
+bool function_prototype(struct types *types, const struct event *function,
+			struct prototype *prototype);
 
 /* value.c */
 struct syntax syntax_parse(struct place value);

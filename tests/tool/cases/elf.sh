@@ -138,7 +138,8 @@ refuses_functions() {
 check 'a wrong function or file is refused, with the reason' refuses_functions
 
 minds_languages() {
-	echo 'char info[] __attribute__((section(".go.buildinfo"))) = "\xff Go buildinf:";' >go.c
+	printf '%s\n' \
+		'char info[] __attribute__((section(".go.buildinfo"))) = "\xff Go buildinf:";' >go.c
 	make_functions_as whole go.c
 	strip -o stripped whole
 	# With no table of sections.

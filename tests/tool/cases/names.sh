@@ -142,7 +142,7 @@ refuses_names() {
 	rejects 'exit=a_exit by=after' 'more than one register' enter=bare
 	rejects 'by=a->b' 'Did you mean a_enter?' enter=a_entre
 	rejects 'by=a->b' 'give exit=EVENT' enter=a_exit
-	rejects 'by=a->b' 'need a pair of tracepoints' syscall=read
+	rejects 'by=a->b' 'need func= or a pair of tracepoints' syscall=read
 	printf 'enter=a_enter\n\tby=comm,thing->dve\n' >words
 	rejects by2=x 'words:2:17: struct thing has no member dve' @words
 }
@@ -178,3 +178,48 @@ does_without_btf() {
 		if=word==x if=comm==thing 'exit_if=error<0' syscall=read by=fd if=arg3==1
 }
 check 'without BTF the refusal says so, and other words never read it' does_without_btf
+
+make_functions() {
+	make_kernel
+	make_module my_mod 'struct own { int a, b; }; short get_own(struct own *o) { return 0; }'
+	printf '0 t %s\n' get_one get_one.cold __pfx_get_one get_two find paint clone_of untyped \
+		paint.part.0 shaped.isra.0 $'get_own\t[my_mod]' >kallsyms
+	echo '0 d get_data' >>kallsyms
+}
+
+lowers_functions() {
+	make_functions
+	lowers 'by=s=thing->status' 'by=s=+0(arg1):s32' 'func=vmlinux:get_*,paint'
+	lowers 'by=sixth if=count>x' 'by=sixth=arg6:u8 if=count=arg3:s32>arg2:s64' func=get_two
+	lowers 'by=v=o->b' 'by=v=+4(arg1):s32' 'func=my-mod:*'
+	rejects by=count 'It is arg2:s32 in get_one, but arg3:s32 in get_two' 'func=vmlinux:get_*'
+	rejects by=thing 'get_own has no argument thing' 'func=get_*'
+	rejects by=cuont 'Did you mean count?' func=get_one
+	rejects by=z 'only the first 6' func=get_two
+	rejects by=thing 'hidden arg1' func=clone_of
+	rejects by=thing 'untyped has none' func=get_one,untyped
+	rejects by=thing "may have changed a clone's" func=shaped
+	rejects 'by=a->b' 'no function matches nothing' func=nothing
+}
+check "a function's arguments go by their names, if all the functions agree" lowers_functions
+
+lowers_retval() {
+	local source
+
+	make_functions
+	lowers by=retval by=retval=retval:s32 'func=vmlinux:get_*'
+	lowers by=retval by=retval=retval:u32/RED/GREEN//BLUE func=paint
+	lowers if=retval==BLUE if=retval=retval:u32==3 func=paint
+	lowers 'by=retval,d=retval->dev if=retval!=0' \
+		'by=retval=retval:x64,d=+104(retval):dev if=retval=retval:x64!=0' func=find
+	for source in 'get_*' get_one,untyped clone_of nothing; do
+		lowers by=retval by=retval "func=$source"
+	done
+	rejects 'by=retval->dev' 'leads to no struct' func=get_one
+	rm btf/vmlinux kallsyms
+	lowers by=retval by=retval func=get_one
+	mkfifo btf/vmlinux kallsyms
+	timeout 60 probe lower tracefs btf 'func=my_mod:*' 'by=comm,arg3,retval:errno,+8(retval)' \
+		'if=arg2>0' if=retval:errno==ENOENT if=comm==thing counters=self
+}
+check 'retval takes the type that all the functions return, and :TYPE reads no BTF' lowers_retval

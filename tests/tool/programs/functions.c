@@ -2,23 +2,22 @@
 /* A program or library with each kind of symbol. It is never run. */
 #include <unistd.h>
 
-#define LABELLED(name, label)	\
-	int name(void) __asm__(label);	\
-	int name(void) { return __LINE__; }
+#define FUNCTION(name, code) __asm__(".text; .type " name ", @function; " name ": " code)
 
 int some_data = 1;
 
-LABELLED(one, "work_one")
-LABELLED(two, "work_two")
-LABELLED(two_part, "work_two.part.0")
-LABELLED(two_cold, "work_two.cold")
-LABELLED(sole, "sole.isra.0")
-LABELLED(twice, "vfork")
-LABELLED(old, "old_version")
-LABELLED(new, "new_version")
+FUNCTION("work_one", "ret");
+FUNCTION("work_two", "ret");
+FUNCTION("work_two.part.0", "ret");
+FUNCTION("work_two.cold", "ret");
+FUNCTION("work_locked", "lock incl (%rdi); ret");
+FUNCTION("sole.isra.0", "ret");
+FUNCTION("vfork", "ret");
+FUNCTION("old_version", "ret");
+FUNCTION("new_version", "ret");
 
+__asm__(".globl work_one, old_version, new_version");
 __asm__(".globl __work_one, work_fork; .set __work_one, work_one; .set work_fork, vfork");
-__asm__(".text; .type work_locked, @function; work_locked: lock incl (%rdi); ret");
 
 #ifdef LIBRARY
 __asm__(".symver old_version, versioned@OLD; .symver new_version, versioned@@NEW");
@@ -26,7 +25,7 @@ __asm__(".symver old_version, versioned@OLD; .symver new_version, versioned@@NEW
 
 static int (*choose(void))(void)
 {
-	return one;
+	return NULL;
 }
 
 int work_chosen(void) __attribute__((__ifunc__("choose")));
