@@ -157,6 +157,9 @@ static void read_value(struct record *record, struct pair *pair)
 	value->name = copy(get_text(record, "name"));
 	value->unit = copy(get_text(record, "unit"));
 	value->count = get_number(record, "count");
+	/* A counter that could not be read has no figures. */
+	if (!value->count && !*get_text(record, "sum"))
+		return;
 	value->sum = get_number(record, "sum");
 	value->min = get_number(record, "min");
 	value->max = get_number(record, "max");

@@ -103,7 +103,7 @@ static void load_buckets(struct loader *loader, json_object *json, struct value 
 static void load_value(struct loader *loader, json_object *json, struct value *value, bool measured)
 {
 	/* null stands for a counter that could not be read. */
-	if (!json && !measured) {
+	if (!json) {
 		value->unit = copy("");
 		return;
 	}

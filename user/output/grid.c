@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 
 #include <pairlat/units.h>
 
@@ -8,6 +9,8 @@
 #include "text.h"
 
 #define DEFAULT_WIDTH	80
+/* A longer title, such as a C name, gives way as a long cell does. */
+#define LEAST_TITLE	8
 
 size_t page_width(FILE *file)
 {
@@ -106,7 +109,7 @@ void grid_column(struct grid *grid, const char *title, enum align align)
 	struct column *column = APPEND(grid->columns, grid->nr_columns);
 
 	column->align = align;
-	column->least = text_width(title);
+	column->least = MIN(text_width(title), LEAST_TITLE);
 	grid_cell(grid, copy(title));
 }
 

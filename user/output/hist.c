@@ -7,14 +7,17 @@
 static void print_title(FILE *file, const struct pair *pair, const struct row *row,
 			const struct value *value)
 {
-	char *mean = figure_mean(value), *max = figure_in(value->unit, value->max);
+	char *max = value->count ? figure_in(value->unit, value->max) : copy("-");
+	char *mean = figure_mean(value);
+	bool named = row->nr_values > 1;
 	size_t column = 0;
 
 	flow(file, &column, copy(row->key.op));
 	for (size_t i = 0; i < pair->nr_labels; i++)
 		if (row->key.by[i])
 			flow(file, &column, format("%s=%s", pair->labels[i], row->key.by[i]));
-	flow(file, &column, format("(count %llu, mean %s, max %s%s)", row->count, mean,
+	flow(file, &column, format("(%s%scount %llu, mean %s, max %s%s)", named ? value->name : "",
+				   named ? ": " : "", named ? value->count : row->count, mean,
 				   value->extremes == EXTREMES_BOUNDS ? "at most " : "", max));
 	fputc('\n', file);
 	free(mean);

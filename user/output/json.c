@@ -81,7 +81,8 @@ static void put_value(json_object *values, const struct value *value, bool measu
 {
 	json_object *json;
 
-	if (!value->count && !measured) {
+	/* A snapshot can catch the measured sum ahead of its count, and intervals must keep it. */
+	if (!value->count && !(measured && value->sum)) {
 		put(values, value->name, NULL);
 		return;
 	}

@@ -1,26 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
 #include "output/grid.h"
 #include "output/output.h"
+#include "text.h"
 
 static const char * const titles[] = { "count", "total", "mean", "min", "p50", "p99", "max" };
 
-static void add_figures(struct grid *grid, const struct row *row, const struct value *value)
+static void add_figure(struct grid *grid, const struct value *value, bool known, __u64 figure)
 {
-	const __u64 spread[] = {
-		value->min, value_percentile(value, 500), value_percentile(value, 990), value->max,
-	};
+	grid_cell(grid, known && value->count ? figure_in(value->unit, figure) : copy("-"));
+}
 
-	grid_cell(grid, format("%llu", row->count));
-	grid_cell(grid, figure_in(value->unit, value->sum));
+/* Only the measured value has percentiles. One that was never read has no figure at all. */
+static void add_figures(struct grid *grid, __u64 count, const struct value *value, bool measured)
+{
+	bool extremes = value->extremes != EXTREMES_UNKNOWN;
+
+	grid_cell(grid, count ? format("%llu", count) : copy("-"));
+	add_figure(grid, value, true, value->sum);
 	grid_cell(grid, figure_mean(value));
-	for (size_t i = 0; i < ARRAY_SIZE(spread); i++)
-		grid_cell(grid, value->count ? figure_in(value->unit, spread[i]) : copy("-"));
+	add_figure(grid, value, extremes, value->min);
+	add_figure(grid, value, measured, measured ? value_percentile(value, 500) : 0);
+	add_figure(grid, value, measured, measured ? value_percentile(value, 990) : 0);
+	add_figure(grid, value, extremes, value->max);
+}
+
+/* A line for each, under its row, so that any number of counters fit the page. */
+static void add_other_values(struct grid *grid, const struct pair *pair, const struct row *row)
+{
+	for (size_t i = 0; i < row->nr_values; i++) {
+		const struct value *value = &row->values[i];
+
+		if (!strcmp(value->name, pair->measure))
+			continue;
+		grid_cell(grid, format("  %s", value->name));
+		for (size_t j = 0; j < pair->nr_labels; j++)
+			grid_cell(grid, copy(""));
+		add_figures(grid, value->count, value, false);
+	}
 }
 
 static void print_table(FILE *file, const struct pair *pair)
 {
 	struct grid grid = {};
-	bool bounds = false;
+	bool bounds = false, several = false;
 	struct row *rows;
 
 	if (!pair->nr_rows) {
@@ -35,10 +59,19 @@ static void print_table(FILE *file, const struct pair *pair)
 		const struct value *value = row_value(&rows[i], pair->measure);
 
 		grid_key_cells(&grid, pair, &rows[i].key);
-		add_figures(&grid, &rows[i], value);
+		/* Figures go with the count of the spans that they describe. */
+		add_figures(&grid, rows[i].nr_values > 1 ? value->count : rows[i].count, value,
+			    true);
+		add_other_values(&grid, pair, &rows[i]);
+		several |= rows[i].nr_values > 1;
 		bounds |= value->extremes == EXTREMES_BOUNDS;
 	}
 	grid_finish(&grid, file);
+	if (several) {
+		fputs("(the first line of each row is ", file);
+		text_print(file, pair->measure);
+		fputs(")\n", file);
+	}
 	if (bounds)
 		fputs("(min and max are bucket bounds)\n", file);
 	free(rows);

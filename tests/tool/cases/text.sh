@@ -8,8 +8,10 @@ table_layout() {
 		'rw: syscall=read by=comm counters=page-faults name=rw
 over 2.00s
 
-op    comm  count  total   mean    min    p50    p99    max
-read  dd        2  900ns  450ns  400ns  403ns  499ns  500ns
+op             comm  count  total   mean    min    p50    p99    max
+read           dd        2  900ns  450ns  400ns  403ns  499ns  500ns
+  page-faults            2      0   0.00      0      -      -      0
+(the first line of each row is wall)
 
 entered 3 = completed 2 + open 1
 unmatched 0, missed 0, backward 0'
