@@ -29,6 +29,7 @@ block() {
 		--rw=randread --bs=4k --io_size=16m --output=/dev/null
 	read -r after _ </sys/block/nullb0/stat
 	equal "the disk's count of reads" $((after - before)) 4096
+	eventually reads null_blk/open 0
 	snapshot
 	equal 'the count of null_cmd_timer_expired' \
 		"${DATA[null_blk/null_cmd_timer_expired,<hardirq>/count]}" 4096

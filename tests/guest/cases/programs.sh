@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# ufunc= and usdt: on programs that Debian packages.
+
+NGINX=/usr/sbin/nginx
+PORT=8080
+
+# Starts a master and two workers on the guest's loopback, and waits until it listens.
+start_nginx() {
+	printf '%s\n' 'daemon off; user root; worker_processes 2; error_log stderr;' \
+		"pid $SCRATCH/nginx.pid; events {} http { access_log off;" \
+		{client_body,proxy,fastcgi,uwsgi,scgi}"_temp_path $SCRATCH/nginx;" \
+		"server { listen 127.0.0.1:$PORT reuseport; return 200 hello; } }" \
+		>"$SCRATCH/nginx.conf"
+	"$NGINX" -e stderr -c "$SCRATCH/nginx.conf" &
+	MASTER=$!
+	defer stop_nginx
+	eventually test -s "$SCRATCH/nginx.pid"
+}
+
+stop_nginx() {
+	[[ $MASTER ]] || return 0
+	kill -QUIT "$MASTER"
+	wait "$MASTER"
+	MASTER=
+}
+
+# request N: each on a connection of its own.
+request() {
+	local i server reply
+
+	for ((i = 0; i < $1; i++)); do
+		exec {server}<>"/dev/tcp/127.0.0.1/$PORT"
+		printf 'GET / HTTP/1.0\r\n\r\n' >&"$server"
+		read -r -N 1000 -t 60 reply <&"$server" || true
+		exec {server}>&-
+		matches 'the reply' "$reply" '^HTTP/1.1 200 .*hello$'
+	done
+}
+
+forked_workers() {
+	load
+	pairlat add "ufunc=$NGINX:ngx_http_process_request" by=pid name=p
+	start_nginx
+	request 100
+	set -- "$MASTER"
+	stop_nginx
+	snapshot
+	ledger p completed=100
+	# The kernel shares out the connections by a hash.
+	equal 'the number of workers' "${DATA[p/rows]}" 2
+	equal "the master's count" "${DATA[p/ngx_http_process_request,$1/count]-0}" 0
+}
+check "nginx's workers, forked later, count one call for each request" forked_workers
+
+running_server() {
+	local name
+
+	load
+	start_nginx
+	request 5
+	pairlat add "ufunc=$NGINX:ngx_http_*" "pid=$MASTER" counters=self name=p
+	request 20
+	stop_nginx
+	snapshot
+	for name in create_request process_request handler send_header; do
+		equal "the count of $name" "${DATA[p/ngx_http_$name/count]}" 20
+	done
+	ledger p completed=any
+	at_least 'the number of functions that ran' "${DATA[p/rows]}" 15
+}
+check 'ngx_http_* attaches to a running nginx, and loses nothing' running_server
+
+collections() {
+	local python=/usr/bin/python3 counts
+
+	load
+	pairlat add "enter=usdt:$python:python:gc__start" "exit=usdt:$python:python:gc__done" \
+		by=arg1 name=gc
+	# It skips its own shutdown, whose collections would come after the count.
+	counts=$("$python" -I -S -c 'import gc, posix
+gc.disable()
+for generation in [0] * 30 + [1] * 20 + [2] * 10:
+	gc.collect(generation)
+print(*(stats["collections"] for stats in gc.get_stats()), flush=True)
+posix._exit(0)')
+	# shellcheck disable=SC2086
+	set -- $counts
+	snapshot
+	at_least "Python's own count" $(($1 + $2 + $3)) 60
+	rows gc "gc,0=$1" "gc,1=$2" "gc,2=$3"
+	ledger gc completed=$(($1 + $2 + $3))
+}
+check "Python's gc__start and gc__done count what its gc module does" collections
+
+go_program() {
+	local symbol
+
+	load
+	for symbol in main.main 'runtime.*'; do
+		fails pairlat add "ufunc=/usr/bin/shfmt:$symbol"
+		equal "the status for $symbol" "$STATUS" 2
+		matches 'the reason' "${OUTPUT//$'\n'/ }" '\<Go\>.*stack'
+	done
+	equal 'the pairs' "$(<"$PAIRLAT_DIR/pairs")" ''
+	equal "shfmt's output" "$(shfmt <<<'echo   "still"   well')" 'echo "still" well'
+}
+check 'a Go program is refused, with the reason, and runs unharmed' go_program
