@@ -10,21 +10,23 @@
 /* In .gnu.version: kept for old programs, and not what the name links to. */
 #define VERSION_HIDDEN	0x8000
 
-static Elf_Data *find_table(struct Elf *elf, unsigned int type, GElf_Shdr *header)
+static void find_table(Elf *elf, unsigned int type, GElf_Shdr *header, Elf_Data **table)
 {
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+	for (Elf_Scn *section = NULL; !*table && (section = elf_nextscn(elf, section));)
 		if (gelf_getshdr(section, header) && header->sh_type == type)
-			return elf_getdata(section, NULL);
-	return NULL;
+			*table = elf_getdata(section, NULL);
 }
 
 static bool read_table(struct program *program, Elf *elf, unsigned int type)
 {
-	GElf_Shdr header;
-	Elf_Data *versions = type == SHT_DYNSYM ? find_table(elf, SHT_GNU_versym, &header) : NULL;
-	Elf_Data *table = find_table(elf, type, &header);
+	GElf_Shdr header = {};
+	Elf_Data *versions = NULL;
+	Elf_Data *table = NULL;
 	GElf_Sym symbol;
 
+	if (type == SHT_DYNSYM)
+		find_table(elf, SHT_GNU_versym, &header, &versions);
+	find_table(elf, type, &header, &table);
 	for (int i = 0; table && i < INT_MAX && gelf_getsym(table, i, &symbol); i++) {
 		const char *name = elf_strptr(elf, header.sh_link, symbol.st_name) ?: "";
 		const char *at = strchrnul(name, '@');
