@@ -80,11 +80,8 @@ static inline void pl_uprobe_unregister(void *handle, u64 offset, struct uprobe_
 	uprobe_unregister_nosync(handle, consumer);
 }
 
-#define PL_DEFINE_UPROBE_FILTER(name, wants)					\
-static bool name(struct uprobe_consumer *consumer, struct mm_struct *mm)	\
-{										\
-	return wants(consumer, mm);						\
-}
+/* The parameters of a consumer's filter. */
+#define PL_UPROBE_FILTER(consumer, mm)	struct uprobe_consumer *consumer, struct mm_struct *mm
 #else
 static inline void *pl_uprobe_register(struct inode *inode, u64 offset, u64 semaphore,
 				       struct uprobe_consumer *consumer)
@@ -104,12 +101,8 @@ static inline void pl_uprobe_unregister_sync(void)
 {
 }
 
-#define PL_DEFINE_UPROBE_FILTER(name, wants)					\
-static bool name(struct uprobe_consumer *consumer, enum uprobe_filter_ctx why,	\
-		 struct mm_struct *mm)						\
-{										\
-	return wants(consumer, mm);						\
-}
+#define PL_UPROBE_FILTER(consumer, mm) \
+	struct uprobe_consumer *consumer, enum uprobe_filter_ctx why, struct mm_struct *mm
 #endif
 #endif /* CONFIG_UPROBES */
 

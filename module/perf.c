@@ -43,10 +43,10 @@ bool pl_perf_read(const struct pl_perf *perf, u64 *count, u32 *generation)
 	unsigned long flags;
 	bool counting;
 
-	/* An NMI could see the PMU's state half changed. */
+	/* An NMI could see the PMU half changed, and perf stops counters to move them. */
 	local_irq_save(flags);
 	counting = counter && !in_nmi() && READ_ONCE(counter->state) == PERF_EVENT_STATE_ACTIVE &&
-		   counter->oncpu == smp_processor_id();
+		   counter->oncpu == smp_processor_id() && !(counter->hw.state & PERF_HES_STOPPED);
 	if (counting) {
 		counter->pmu->read(counter);
 		*count = local64_read(&counter->count);

@@ -158,9 +158,6 @@ static int add_counter(struct pl_pair *pair, struct pl_token name, struct pl_err
 		pl_remedy(error, "A counter is one task's own, and here another can end the span.");
 		return pl_fail(error, -EINVAL, name, "a counter needs tid in the key");
 	}
-	if (!IS_ENABLED(CONFIG_SCHED_INFO) &&
-	    (found.kind == PL_COUNTER_RUNQ || found.kind == PL_COUNTER_BLOCKED))
-		return pl_fail(error, -EOPNOTSUPP, name, "this kernel lacks CONFIG_SCHED_INFO");
 
 	counters->nr++;
 	counter->kind = found.kind;

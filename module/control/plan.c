@@ -176,9 +176,10 @@ static int plan_test(struct pl_place place, struct pl_tests *tests, const struct
 static int plan_tests(struct pl_pair *pair, u32 op, const struct pl_def *def,
 		      struct pl_error *error)
 {
-	/* A nested call returns once. Left open, its span would be taken for its caller's. */
-	bool one_exit = pair->meter.pairing != PL_PAIRED_BY_KEY &&
-			pair->meter.again == PL_AGAIN_NEST;
+	/* A nested call, or a wait, ends once. Left open, its span would be taken for another's. */
+	bool one_exit =
+		pair->meter.pairing == PL_PAIRED_BY_TASK ||
+		(pair->meter.pairing != PL_PAIRED_BY_KEY && pair->meter.again == PL_AGAIN_NEST);
 	struct pl_place place = { pair, op, PL_EXIT };
 	struct pl_plan *plan = plan_at(place);
 	unsigned int i;

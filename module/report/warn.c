@@ -155,6 +155,18 @@ static void check_unread(struct pl_text *text, const struct pl_snapshot *snapsho
 	}
 }
 
+static void check_stacks(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
+{
+	const struct pl_slow *slow;
+
+	for (slow = snapshot->slowest; slow < snapshot->slowest + snapshot->nr_slowest; slow++) {
+		if (slow->wait_ns && !slow->stack.len && !text->len &&
+		    atomic_read(&snapshot->pair->meter.stacks->ids.nr_taken) >= PL_STACKS / 2)
+			pl_text_printf(text,
+				       "Some slow spans have no stack, because the pair has met too many different ones. Add it again, with a narrower source or an if=.");
+	}
+}
+
 static void check_clock(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
 {
 	if (pl_clock_distrusted())
@@ -180,6 +192,7 @@ static const struct {
 	{ "missed", check_missed },
 	{ "fault", check_faults },
 	{ "unread", check_unread },
+	{ "stacks", check_stacks },
 	{ "clock", check_clock },
 };
 

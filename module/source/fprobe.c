@@ -62,5 +62,6 @@ void pl_return_hook_free(struct pl_return_hook *hook)
 
 u64 pl_return_hook_missed(const struct pl_return_hook *hook)
 {
+	/* The kernel counts without a lock, so this can be a little low. */
 	return data_race(hook->fprobe.nmissed);
 }

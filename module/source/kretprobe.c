@@ -49,6 +49,7 @@ static void on_ftrace(unsigned long ip, unsigned long parent_ip, struct ftrace_o
 	 * a fault runs first are on the list of unsafe ones.
 	 */
 	if (lock < 0 || in_nmi()) {
+		/* Unlocked, as the kernel counts its own. */
 		data_race(kprobe->nmissed++);
 	} else {
 		level = pl_level();
@@ -119,5 +120,6 @@ void pl_return_hook_free(struct pl_return_hook *hook)
 
 u64 pl_return_hook_missed(const struct pl_return_hook *hook)
 {
+	/* Both are counted without a lock, so this can be a little low. */
 	return data_race((unsigned int)hook->returns.nmissed + hook->returns.kp.nmissed);
 }

@@ -7,6 +7,7 @@
 #include <linux/binfmts.h>
 #include <linux/compat.h>
 #include <linux/slab.h>
+#include <linux/uaccess.h>
 
 #include "hook.h"
 #include "source/source.h"
@@ -28,11 +29,26 @@ static const struct pl_op *op_of(struct uprobe_consumer *consumer)
 	return container_of(consumer, struct pl_uprobe, consumer)->op;
 }
 
+/*
+ * After a tail call from a timed function, the return address at @frame is the
+ * kernel's trampoline, which starts a page and is not what the kernel saved.
+ */
+static bool is_tail_call(unsigned long frame)
+{
+	const struct return_instance *last = current->utask ? current->utask->return_instances :
+							      NULL;
+	unsigned long address;
+
+	return last && !get_user(address, (unsigned long __user *)frame) && PAGE_ALIGNED(address) &&
+	       address != last->orig_ret_vaddr;
+}
+
 static int on_entry(struct uprobe_consumer *consumer, struct pt_regs *regs)
 {
 	const struct pl_op *op = op_of(consumer);
 	unsigned long args[PL_FRAME_ARG + 1];
 	struct pl_hit hit = { .args = args };
+	unsigned long live;
 	unsigned int i;
 
 	if (pl_span_irrelevant(op))
@@ -40,13 +56,15 @@ static int on_entry(struct uprobe_consumer *consumer, struct pt_regs *regs)
 	for (i = 0; i < PL_MAX_ARGS; i++)
 		args[i] = pl_function_argument(regs, i);
 	args[PL_FRAME_ARG] = user_stack_pointer(regs);
+	/* An older call with this very frame was left by a jump, unless it jumped here. */
+	live = args[PL_FRAME_ARG] + !is_tail_call(args[PL_FRAME_ARG]);
 	preempt_disable_notrace();
 	/* No return will follow the first, and the second passes its arguments differently. */
 	if ((current->utask && current->utask->depth >= MAX_URETPROBE_DEPTH) ||
 	    !pl_user_is_native(regs)) {
 		pl_span_miss(op);
 	} else {
-		pl_span_unwind(op->meter, args[PL_FRAME_ARG], op);
+		pl_span_unwind(op->meter, live);
 		pl_span_enter(op, &hit);
 	}
 	preempt_enable_notrace();
@@ -63,8 +81,12 @@ static int on_return(struct uprobe_consumer *consumer, unsigned long function, s
 		return 0;
 	args[PL_FRAME_ARG] = user_stack_pointer(regs) - PL_RETURN_POPS;
 	preempt_disable_notrace();
-	pl_span_unwind(op->meter, args[PL_FRAME_ARG], NULL);
-	pl_span_exit(op, &hit);
+	pl_span_unwind(op->meter, args[PL_FRAME_ARG]);
+	/* The kernel cannot be told to spare the return of a call that we turned away. */
+	if (op->plans[PL_ENTER].gate.nr || op->meter->again == PL_AGAIN_KEEP)
+		pl_span_exit_if_open(op, &hit);
+	else
+		pl_span_exit(op, &hit);
 	preempt_enable_notrace();
 	return 0;
 }
@@ -72,7 +94,7 @@ static int on_return(struct uprobe_consumer *consumer, unsigned long function, s
 static void on_exec(void *meter, struct task_struct *task, pid_t old_pid, struct linux_binprm *bprm)
 {
 	preempt_disable_notrace();
-	pl_span_unwind(meter, ULONG_MAX, NULL);
+	pl_span_unwind(meter, ULONG_MAX);
 	preempt_enable_notrace();
 }
 

@@ -72,7 +72,7 @@ static int parse_offset(const struct pl_uprobe *probe, struct pl_token text, u64
 		return pl_fail(error, -EINVAL, text, "not an offset such as 0x1139: %.*s",
 			       PL_QUOTE(text));
 	}
-	if (*offset < sizeof(Elf32_Ehdr) || *offset >= (u64)i_size_read(probe_inode(probe)))
+	if (*offset < sizeof(struct elf32_hdr) || *offset >= (u64)i_size_read(probe_inode(probe)))
 		return pl_fail(error, -EINVAL, text, "%.*s is outside the file's contents",
 			       PL_QUOTE(text));
 	return 0;
@@ -97,7 +97,7 @@ int pl_uprobe_place(struct pl_uprobe *probe, const struct path *path, struct pl_
  * Decides which processes get the breakpoint, so that the rest run at full
  * speed. Someone else's breakpoint can still bring us any process's hits.
  */
-static bool wants_mm(struct uprobe_consumer *consumer, struct mm_struct *mm)
+static bool wants_mm(PL_UPROBE_FILTER(consumer, mm))
 {
 	const struct pl_uprobe *probe = container_of(consumer, struct pl_uprobe, consumer);
 	const struct pl_family *only = probe->op->meter->only;
@@ -113,14 +113,12 @@ static bool wants_mm(struct uprobe_consumer *consumer, struct mm_struct *mm)
 	return wanted;
 }
 
-PL_DEFINE_UPROBE_FILTER(filter, wants_mm)
-
 int pl_uprobe_attach(struct pl_uprobe *probe, struct pl_error *error)
 {
 	void *handle;
 
 	if (probe->op->meter->only)
-		probe->consumer.filter = filter;
+		probe->consumer.filter = wants_mm;
 	handle = pl_uprobe_register(probe_inode(probe), probe->offset, probe->semaphore,
 				    &probe->consumer);
 	if (!IS_ERR(handle)) {

@@ -144,7 +144,7 @@ void pl_aggregates_add_slow(const struct pl_aggregates *aggregates, u32 row, uns
 	pl_cell_count(cell, pl_cell_bucket(cell, cell->octave[shift], value >> shift), value);
 }
 
-/* Adds one of @quantities to each of the row's tallies. The caller is as for pl_aggregates_add(). */
+/* Adds one of @quantities to each of the row's tallies. Call it as pl_aggregates_add(). */
 void pl_aggregates_tally(const struct pl_aggregates *aggregates, u32 row, unsigned int level,
 			 const u64 *quantities)
 {

@@ -37,15 +37,6 @@ static u64 task_count(const struct task_struct *task, enum pl_counter_kind kind)
 	}
 }
 
-static u64 run_delay(const struct task_struct *task)
-{
-#ifdef CONFIG_SCHED_INFO
-	if (task)
-		return task->sched_info.run_delay;
-#endif
-	return 0;
-}
-
 /* Adds or subtracts the perf counters' readings, and returns the generation that they had. */
 static u32 read_perf(const struct pl_counters *counters, struct pl_span *span, s64 sign)
 {
@@ -90,10 +81,7 @@ void pl_counters_begin(const struct pl_counters *counters, struct pl_span *span,
 	}
 	if (!counters->follows)
 		return;
-	*absence_of(counters, span) = (struct pl_absence){
-		.run_delay = run_delay(task),
-		.longest.stack = PL_NO_ID,
-	};
+	*absence_of(counters, span) = (struct pl_absence){ .longest.stack = PL_NO_ID };
 	perf_start(counters, span);
 }
 
@@ -108,12 +96,26 @@ void pl_counters_leave(const struct pl_counters *counters, struct pl_span *span,
 	absence->away = true;
 }
 
+/* The span's task, which is off the CPU, can run. It may have been able to already. */
+void pl_counters_wake(const struct pl_counters *counters, struct pl_span *span, u64 now)
+{
+	struct pl_absence *absence = absence_of(counters, span);
+
+	if (absence->runnable)
+		return;
+	absence->runnable_at = now;
+	absence->runnable = true;
+}
+
 static void end_absence(struct pl_absence *absence, u64 now)
 {
 	u64 ticks = max_t(s64, now - absence->left_at, 0);
 
 	absence->ticks += ticks;
+	if (absence->runnable)
+		absence->runnable_ticks += max_t(s64, now - absence->runnable_at, 0);
 	absence->away = false;
+	absence->runnable = false;
 	if (ticks > absence->longest.ticks) {
 		absence->longest.ticks = ticks;
 		absence->longest.stack = absence->longest.next_stack;
@@ -179,7 +181,7 @@ void pl_counters_end(const struct pl_counters *counters, struct pl_slot *slot,
 			perf_stop(counters, span);
 		/* Each is cut to fit the last, so that the three parts add up exactly. */
 		away = min(pl_clock_ns(absence->ticks), wall);
-		runq = min(run_delay(task) - absence->run_delay, away);
+		runq = min(pl_clock_ns(absence->runnable_ticks), away);
 		unread = absence->unread;
 		*longest = absence->longest;
 	}

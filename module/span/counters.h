@@ -57,11 +57,11 @@ struct pl_wait {
 /* A span's time off the CPU. */
 struct pl_absence {
 	u64 left_at, ticks;
-	u64 run_delay;		/* the task's, at the enter */
+	u64 runnable_at, runnable_ticks;	/* the part of it that was not sleep */
 	struct pl_wait longest;
 	u32 generation;		/* of this CPU's perf counters, when the task came to it */
 	u16 unread;		/* a bit for each counter that has a gap */
-	u16 away;		/* since @left_at */
+	bool away, runnable;	/* since @left_at, and since @runnable_at */
 };
 
 static inline bool pl_counter_is_time(enum pl_counter_kind kind)
@@ -76,6 +76,7 @@ void pl_counters_end(const struct pl_counters *counters, struct pl_slot *slot,
 		     u64 quantities[PL_QUANTITIES], struct pl_wait *longest);
 void pl_counters_leave(const struct pl_counters *counters, struct pl_span *span, u64 now,
 		       u32 stack);
+void pl_counters_wake(const struct pl_counters *counters, struct pl_span *span, u64 now);
 void pl_counters_arrive(const struct pl_counters *counters, struct pl_span *span, u64 now);
 
 #endif /* PAIRLAT_SPAN_COUNTERS_H */

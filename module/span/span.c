@@ -384,14 +384,8 @@ void pl_span_abandon(const struct pl_span *span)
 	pl_ledger_count(books->ledger, PL_ABANDONED);
 }
 
-/**
- * pl_span_unwind() - abandon the current task's calls whose frames are gone
- * @meter: a pair that is PL_PAIRED_BY_FRAME
- * @frame: the stack pointer; frames below it are gone
- * @entering: the op being entered at @frame, or NULL. Its own span there is
- *	gone too, but another op's may have got here by a tail call.
- */
-void pl_span_unwind(const struct pl_meter *meter, unsigned long frame, const struct pl_op *entering)
+/* Abandons the current task's calls in @meter, which is PL_PAIRED_BY_FRAME, below @frame. */
+void pl_span_unwind(const struct pl_meter *meter, unsigned long frame)
 {
 	struct pl_slot *slot;
 	u32 at = 0;
@@ -401,10 +395,8 @@ void pl_span_unwind(const struct pl_meter *meter, unsigned long frame, const str
 	slot = pl_tasks_find(PL_TASK);
 	while (slot && at < slot->used) {
 		struct pl_span *span = pl_span_at(slot->words, at);
-		const u64 *its = &span->key[meter->key_words - 1];
 
-		if (pl_tag_id(span->tag) == meter->id &&
-		    (*its < frame || (*its == frame && entering && span->tag == entering->tag))) {
+		if (pl_tag_id(span->tag) == meter->id && span->key[meter->key_words - 1] < frame) {
 			pl_span_abandon(span);
 			pl_slot_remove(slot, span);
 		} else {

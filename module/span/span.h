@@ -18,8 +18,7 @@ bool pl_span_enter(const struct pl_op *op, const struct pl_hit *hit);
 void pl_span_exit(const struct pl_op *op, const struct pl_hit *hit);
 bool pl_span_exit_if_open(const struct pl_op *op, const struct pl_hit *hit);
 void pl_span_miss(const struct pl_op *op);
-void pl_span_unwind(const struct pl_meter *meter, unsigned long frame,
-		    const struct pl_op *entering);
+void pl_span_unwind(const struct pl_meter *meter, unsigned long frame);
 void pl_span_abandon(const struct pl_span *span);
 
 /* A quick test that spares a source the work of preparing a hit that cannot matter. */

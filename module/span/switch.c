@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Tells open spans when their task leaves a CPU and comes to one. The
+ * Tells open spans when their task leaves a CPU, wakes, and comes to one. The
  * scheduler is hooked only while some pair needs that. Callers serialise, hold
  * the task tables, and call pl_hook_synchronize() before they let go of those.
  */
@@ -12,19 +12,28 @@
 
 static unsigned int users;
 
-/* Returns the number that @meter knows the current stack by. It is taken once for all spans. */
-static u32 stack_id(const struct pl_meter *meter, unsigned long *stack, bool *taken)
+/* The current stack, taken when the first span needs it. */
+struct stack {
+	bool preempted, taken;
+	unsigned long frames[PL_STACK_DEPTH];
+};
+
+/* Returns the number that @meter knows @stack by, or PL_NO_ID. */
+static u32 stack_id(const struct pl_meter *meter, struct stack *stack)
 {
 	unsigned int depth;
 
 	if (!meter->stacks)
 		return PL_NO_ID;
-	if (!*taken) {
-		depth = stack_trace_save(stack, PL_STACK_DEPTH, 0);
-		memset(stack + depth, 0, sizeof(*stack) * (PL_STACK_DEPTH - depth));
-		*taken = true;
+	/* A task can be preempted at any instruction: leave room for the places where it sleeps. */
+	if (stack->preempted && atomic_read(&meter->stacks->ids.nr_taken) >= PL_STACKS / 2)
+		return PL_NO_ID;
+	if (!stack->taken) {
+		depth = stack_trace_save(stack->frames, PL_STACK_DEPTH, 0);
+		memset(stack->frames + depth, 0, sizeof(long) * (PL_STACK_DEPTH - depth));
+		stack->taken = true;
 	}
-	return pl_dict_intern(meter->stacks, (const u64 *)stack);
+	return pl_dict_intern(meter->stacks, (const u64 *)stack->frames);
 }
 
 static const struct pl_meter *follower_of(const struct pl_span *span)
@@ -34,36 +43,52 @@ static const struct pl_meter *follower_of(const struct pl_span *span)
 	return meter && meter->counters.follows ? meter : NULL;
 }
 
-static void leave(struct pl_slot *slot)
+static void leave(struct pl_slot *slot, bool preempted, bool runnable)
 {
-	unsigned long stack[PL_STACK_DEPTH] __uninitialized;
+	struct stack stack __uninitialized;
 	const struct pl_meter *meter;
-	struct pl_span *span;
-	bool taken = false;
 	u64 now = pl_clock_now();
+	struct pl_span *span;
 
+	stack.preempted = preempted;
+	stack.taken = false;
 	pl_for_each_span(span, slot->words, slot->used) {
 		meter = follower_of(span);
-		if (meter)
-			pl_counters_leave(&meter->counters, span, now,
-					  stack_id(meter, stack, &taken));
+		if (!meter)
+			continue;
+		pl_counters_leave(&meter->counters, span, now, stack_id(meter, &stack));
+		if (runnable)
+			pl_counters_wake(&meter->counters, span, now);
 	}
 }
 
-static void arrive(struct pl_slot *slot)
+/* @task's run queue is locked and it is not running, so for now its slot is ours to write. */
+static __always_inline void tell_spans(const struct task_struct *task,
+				       void (*tell)(const struct pl_counters *counters,
+						    struct pl_span *span, u64 now))
 {
+	struct pl_slot *slot = pl_tasks_peek(task);
 	const struct pl_meter *meter;
 	struct pl_span *span;
-	u64 now = pl_clock_now();
+	u64 now;
 
+	if (!slot || !slot->used)
+		return;
+	now = pl_clock_now();
 	pl_for_each_span(span, slot->words, slot->used) {
 		meter = follower_of(span);
 		if (meter)
-			pl_counters_arrive(&meter->counters, span, now);
+			tell(&meter->counters, span, now);
 	}
 }
 
-/* The run queue is locked and @next is not running, so for now its slot is this CPU's to write. */
+/* The scheduler's own run_delay is no substitute: it can take in a whole sleep. */
+static void on_wakeup(void *data, struct task_struct *task)
+{
+	if (!pl_task_on_cpu(task))
+		tell_spans(task, pl_counters_wake);
+}
+
 static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
 {
@@ -74,23 +99,33 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev, struct
 		return;
 	slot = pl_tasks_peek(prev);
 	if (slot && slot->used)
-		leave(slot);
-	slot = pl_tasks_peek(next);
-	if (slot && slot->used)
-		arrive(slot);
+		leave(slot, preempt, preempt || task_is_running(prev));
+	tell_spans(next, pl_counters_arrive);
 	pl_span_unlock(PL_TASK);
 }
 
 int pl_switch_get(void)
 {
-	int err = users ? 0 : pl_hook_add(sched_switch, on_switch, NULL);
+	int err;
 
-	users += !err;
-	return err;
+	if (!users) {
+		err = pl_hook_add(sched_switch, on_switch, NULL);
+		if (err)
+			return err;
+		err = pl_hook_add(sched_wakeup, on_wakeup, NULL);
+		if (err) {
+			pl_hook_remove(sched_switch, on_switch, NULL);
+			return err;
+		}
+	}
+	users++;
+	return 0;
 }
 
 void pl_switch_put(void)
 {
-	if (!--users)
-		pl_hook_remove(sched_switch, on_switch, NULL);
+	if (--users)
+		return;
+	pl_hook_remove(sched_wakeup, on_wakeup, NULL);
+	pl_hook_remove(sched_switch, on_switch, NULL);
 }

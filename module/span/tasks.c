@@ -158,7 +158,7 @@ struct pl_slot *pl_tasks_find_slow(unsigned int level)
 	return slot;
 }
 
-/* Returns the slot of a @task that this CPU is switching from or to, or NULL. */
+/* Returns the slot of a @task whose run queue the caller has locked, or NULL. */
 struct pl_slot *pl_tasks_peek(const struct task_struct *task)
 {
 	struct pl_slot *slot = pl_tasks_hint(task);
