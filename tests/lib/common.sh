@@ -46,23 +46,31 @@ kernel_rows()
 	awk -v host="$release" '!/^#/ && ($2 == host || $2 == "*")' "$top/tests/vm/kernels"
 }
 
+# Prints the names of the kernels for the host's own architecture, or with "all", of every one.
 kernel_names()
 {
-	kernel_rows | awk '{ print $1 }'
+	kernel_rows | awk -v all="${1:-}" 'all || $4 ~ /amd64$/ { print $1 }'
 }
 
-# Sets kernel_suite, kernel_flavour, kernel_cc and kernel_dir for the kernel NAME.
+# Sets kernel_suite, kernel_flavour, kernel_cc, kernel_arch, kernel_packages (what the host must
+# install), kernel_dir, guest_root and helpers_dir for the kernel NAME.
 kernel_select()
 {
 	local row
 
 	row=$(kernel_rows | awk -v name="$1" '$1 "" == name')
 	[ -n "$row" ] ||
-		die "no kernel '$1' for a '$release' host; tests/vm/kernels has: $(kernel_names | xargs)"
+		die "no kernel '$1' for a '$release' host; there are: $(kernel_names all | xargs)"
 	read -r _ _ kernel_suite kernel_flavour kernel_cc <<<"$row"
 	kernel_dir=$cache/$kernel_suite/linux-$1
+	kernel_arch=${kernel_flavour##*-} kernel_packages=("$kernel_cc")
+	guest_root=$cache/$release/guest helpers_dir=$build/helpers
+	if [ "$kernel_arch" = arm64 ]; then
+		kernel_packages+=(@arm64)
+		guest_root=$cache/$kernel_suite/guest-arm64 helpers_dir=$build/$1/helpers
+	fi
 }
 
-default_kernel=6.12
+default_kernel=6.12 kernel_arch=amd64
 # The unpacked packages that a guest sees on top of the host's own files.
 guest_root=$cache/$release/guest
