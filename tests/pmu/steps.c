@@ -66,6 +66,19 @@ static void step_cpu(long cpu)
 		err(1, "CPU %ld", cpu);
 }
 
+static void step_realtime(long unused __attribute__((unused)))
+{
+	const struct sched_param param = { .sched_priority = 1 };
+
+	if (sched_setscheduler(0, SCHED_FIFO, &param))
+		err(1, "SCHED_FIFO");
+}
+
+static void step_online(long online)
+{
+	write_file("/sys/devices/system/cpu/cpu1/online", online ? "1" : "0");
+}
+
 /* Prints a line, and waits for one. */
 static void step_pause(long unused __attribute__((unused)))
 {
@@ -97,6 +110,8 @@ static struct step parse(char *word)
 		{ .name = "spin", .take = step_spin },
 		{ .name = "sleep", .take = step_sleep },
 		{ .name = "cpu", .take = step_cpu },
+		{ .name = "realtime", .take = step_realtime },
+		{ .name = "online", .take = step_online },
 		{ .name = "pause", .take = step_pause },
 		{ .name = "fork", .take = step_fork },
 		{}

@@ -7,8 +7,8 @@
 # CPU stays idle, and a tick on either only ever adds: the least of several spans is exact.
 
 LENGTHS=(2000 20000 200000)
-# More than the probes and the fixture's system calls run inside a span.
-PROBES=1500
+# More than one probe runs, with its system call and one counter.
+PROBES=2500
 # More than the kernel runs for a task that leaves its CPU and comes back.
 SWITCH=20000
 
@@ -307,6 +307,19 @@ after_hotplug() {
 }
 check 'after a CPU comes back, counts are right or left out' after_hotplug
 
+# A real-time task gets to the CPU ahead of the worker that gives it a new counter.
+ahead_of_the_counter() {
+	defer online 1
+	count counters=instructions
+	steps 5 realtime cpu=0 online=0 online=1 cpu=1 span=2000 \
+		enter=200000 spin=100000 cpu=0 spin=100000 exit
+	look
+	rows p spin,2000=5 spin,200000=5
+	right_or_left_out 2000 "$SWITCH"
+	right_or_left_out 200000 $((5 * SWITCH))
+}
+check 'so are those of its first moments' ahead_of_the_counter
+
 open_during_hotplug() {
 	local pid round
 
@@ -325,7 +338,7 @@ open_during_hotplug() {
 	rows p spin,400000=3
 	right_or_left_out 400000 $((2 * SWITCH))
 }
-check 'so are those of a span that was open meanwhile' open_during_hotplug
+check 'and those of a span that was open meanwhile' open_during_hotplug
 
 added_while_offline() {
 	defer online 1
