@@ -91,20 +91,26 @@ static int plan_key_part(struct pl_pair *pair, u32 op, const struct pl_value *va
 	return err;
 }
 
+/* Ends the key with the frame, or the task's address, that the source supplies. */
+static int plan_hidden_key(struct pl_pair *pair, u32 op, unsigned int most)
+{
+	const struct pl_fetch hidden = { .base = PL_BASE_ARG, .at = PL_FRAME_ARG, .words = 1,
+					 .raw_arg = true };
+	struct pl_place enter = { pair, op, PL_ENTER }, exit = { pair, op, PL_EXIT };
+
+	return append_fetch(enter, &plan_at(enter)->key, most, &hidden) ?:
+	       append_fetch(exit, &plan_at(exit)->key, most, &hidden);
+}
+
 static int plan_frame(struct pl_pair *pair, u32 op, const struct pl_def *def, unsigned int most,
 		      struct pl_error *error)
 {
-	const struct pl_fetch frame = { .base = PL_BASE_ARG, .at = PL_FRAME_ARG, .words = 1,
-					.raw_arg = true };
-	struct pl_place enter = { pair, op, PL_ENTER }, exit = { pair, op, PL_EXIT };
-
 	if (!pair->task_owned)
 		return pl_fail(error, -EINVAL, def->words[PL_WORD_KEY],
 			       "a user function returns in the task that called it: key= needs tid");
-	if (total_words(&plan_at(enter)->key) == PL_KEY_WORDS)
+	if (total_words(&pair->meter.ops[op].plans[PL_ENTER].key) == PL_KEY_WORDS)
 		return pl_fail(error, -E2BIG, def->words[PL_WORD_KEY], "this key is too long");
-	return append_fetch(enter, &plan_at(enter)->key, most, &frame) ?:
-	       append_fetch(exit, &plan_at(exit)->key, most, &frame);
+	return plan_hidden_key(pair, op, most);
 }
 
 static int plan_key(struct pl_pair *pair, u32 op, const struct pl_def *def, struct pl_error *error)
@@ -115,6 +121,8 @@ static int plan_key(struct pl_pair *pair, u32 op, const struct pl_def *def, stru
 	const struct pl_value *values[PL_SIDES];
 	int err = 0;
 
+	if (pair->meter.pairing == PL_PAIRED_BY_TASK)
+		return plan_hidden_key(pair, op, 1);
 	for (i = 0; !err && i < nr; i++) {
 		values[PL_ENTER] = def->key.nr ? &def->key.list[i] : &tid;
 		values[PL_EXIT] = def->exit_key.nr ? &def->exit_key.list[i] : values[PL_ENTER];
@@ -146,18 +154,19 @@ static int plan_by(struct pl_pair *pair, u32 op, const struct pl_def *def, struc
 	return err;
 }
 
-static int plan_test(struct pl_place place, struct pl_tests *tests, unsigned int most,
-		     const struct pl_condition *condition, struct pl_error *error)
+static int plan_test(struct pl_place place, struct pl_tests *tests, const struct pl_def *def,
+		     const struct pl_condition *condition, bool waits, struct pl_error *error)
 {
 	struct pl_test *test;
 	int err;
 
 	if (!tests->list)
-		tests->list = kcalloc(most, sizeof(*test), GFP_KERNEL);
+		tests->list =
+			kcalloc(def->enter_if.nr + def->exit_if.nr, sizeof(*test), GFP_KERNEL);
 	if (!tests->list)
 		return -ENOMEM;
 	test = &tests->list[tests->nr++];
-	err = pl_compare_bind(place, condition, tests == &plan_at(place)->verdict, test, error);
+	err = pl_compare_bind(place, condition, waits, test, error);
 	note_use(place, &test->left);
 	if (!test->constant)
 		note_use(place, &test->right);
@@ -167,21 +176,25 @@ static int plan_test(struct pl_place place, struct pl_tests *tests, unsigned int
 static int plan_tests(struct pl_pair *pair, u32 op, const struct pl_def *def,
 		      struct pl_error *error)
 {
+	/* A nested call returns once. Left open, its span would be taken for its caller's. */
+	bool one_exit = pair->meter.pairing != PL_PAIRED_BY_KEY &&
+			pair->meter.again == PL_AGAIN_NEST;
 	struct pl_place place = { pair, op, PL_EXIT };
+	struct pl_plan *plan = plan_at(place);
 	unsigned int i;
 	int err = 0;
 
 	for (i = 0; !err && i < def->exit_if.nr; i++)
-		err = plan_test(place, &plan_at(place)->gate, def->exit_if.nr,
-				&def->exit_if.list[i], error);
+		err = plan_test(place, one_exit ? &plan->verdict : &plan->gate, def,
+				&def->exit_if.list[i], false, error);
 	for (i = 0; !err && i < def->enter_if.nr; i++) {
 		const struct pl_condition *condition = &def->enter_if.list[i];
-		struct pl_plan *plan;
+		bool waits = pl_bind_side(pair, &condition->left) == PL_EXIT;
 
-		place.side = pl_bind_side(pair, &condition->left);
+		place.side = waits ? PL_EXIT : PL_ENTER;
 		plan = plan_at(place);
-		err = plan_test(place, place.side == PL_ENTER ? &plan->gate : &plan->verdict,
-				def->enter_if.nr, condition, error);
+		err = plan_test(place, waits ? &plan->verdict : &plan->gate, def, condition, waits,
+				error);
 	}
 	return err;
 }
@@ -217,6 +230,7 @@ int pl_plan_make(struct pl_pair *pair, const struct pl_def *def, struct pl_error
 		.max_rows = def->max_rows,
 		.enter_words = total_words(&plans[PL_ENTER].by),
 		.exit_words = total_words(&plans[PL_EXIT].by),
+		.keeps_slow = pl_def_has(def, PL_WORD_SLOW),
 		.sifted = plans[PL_EXIT].verdict.nr,
 	};
 	return err;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads a ledger for losses and likely mistakes, and names the word to change. */
+#include "control/counters.h"
 #include "control/params.h"
 #include "report/warn.h"
 #include "span/clock.h"
@@ -107,7 +108,7 @@ static void check_missed(struct pl_text *text, const struct pl_snapshot *snapsho
 		return;
 	if (pair->meter.pairing == PL_PAIRED_BY_CALL)
 		pl_text_printf(text,
-			       "%llu calls were missed: too many were in flight, or they came from within a probe, an NMI or the idle loop. Raise max_open=%u, or narrow func=.",
+			       "%llu calls were missed: too many were in flight, or they came from where no return can be hooked, such as another probe or the idle loop. Raise max_open=%u, or narrow func=.",
 			       count[PL_MISSED], pair->max_open);
 	else if (pair->meter.pairing == PL_PAIRED_BY_FRAME)
 		pl_text_printf(text,
@@ -125,6 +126,29 @@ static void check_faults(struct pl_text *text, const struct pl_snapshot *snapsho
 		pl_text_printf(text,
 			       "%llu hits were left out, because a fetch faulted on a bad pointer. Check the offsets in key=, if= and exit_if=.",
 			       count[PL_FAULTS]);
+}
+
+static void check_unread(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
+{
+	const struct pl_counters *counters = &snapshot->pair->meter.counters;
+	unsigned int i;
+	u32 row;
+
+	for (i = 0; i < counters->nr && !text->len; i++) {
+		u64 unread = 0;
+
+		for (row = 0; counters->list[i].perf && row < snapshot->nr_rows; row++) {
+			const struct pl_tally *tallies = snapshot->rows[row].tallies;
+
+			/* The wall time was read first, so a running pair errs toward none. */
+			unread += tallies[PL_WALL].count -
+				  min(tallies[PL_WALL].count, tallies[1 + i].count);
+		}
+		if (unread)
+			pl_text_printf(text,
+				       "%s was off the PMU in %llu spans, which are left out of its count. Ask for fewer counters=, or stop what else uses the PMU.",
+				       counters->list[i].name, unread);
+	}
 }
 
 static void check_clock(struct pl_text *text, const struct pl_snapshot *snapshot, const u64 *count)
@@ -151,6 +175,7 @@ static const struct {
 	{ "abandoned", check_abandoned },
 	{ "missed", check_missed },
 	{ "fault", check_faults },
+	{ "unread", check_unread },
 	{ "clock", check_clock },
 };
 
