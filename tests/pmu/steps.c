@@ -56,14 +56,26 @@ static void step_sleep(long microseconds)
 		err(1, "usleep");
 }
 
-static void step_cpu(long cpu)
+static int move_to(long cpu)
 {
 	cpu_set_t set;
 
 	CPU_ZERO(&set);
 	CPU_SET(cpu, &set);
-	if (sched_setaffinity(0, sizeof(set), &set))
+	return sched_setaffinity(0, sizeof(set), &set);
+}
+
+static void step_cpu(long cpu)
+{
+	if (move_to(cpu))
 		err(1, "CPU %ld", cpu);
+}
+
+/* Moves to an offline CPU at the first moment that it takes tasks. */
+static void step_await(long cpu)
+{
+	while (move_to(cpu))
+		usleep(5);
 }
 
 static void step_realtime(long unused __attribute__((unused)))
@@ -72,11 +84,6 @@ static void step_realtime(long unused __attribute__((unused)))
 
 	if (sched_setscheduler(0, SCHED_FIFO, &param))
 		err(1, "SCHED_FIFO");
-}
-
-static void step_online(long online)
-{
-	write_file("/sys/devices/system/cpu/cpu1/online", online ? "1" : "0");
 }
 
 /* Prints a line, and waits for one. */
@@ -111,7 +118,7 @@ static struct step parse(char *word)
 		{ .name = "sleep", .take = step_sleep },
 		{ .name = "cpu", .take = step_cpu },
 		{ .name = "realtime", .take = step_realtime },
-		{ .name = "online", .take = step_online },
+		{ .name = "await", .take = step_await },
 		{ .name = "pause", .take = step_pause },
 		{ .name = "fork", .take = step_fork },
 		{}

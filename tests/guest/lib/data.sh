@@ -52,6 +52,8 @@ keep_value() {
 	for word; do
 		[[ $word == count=* ]] || DATA[$row/${word%%=*}]=${word#*=}
 	done
+	# Only the measured quantity has them.
+	: "${DATA[$row/buckets]=}"
 	for bucket in ${DATA[$row/buckets]//,/ }; do
 		sum=$((sum + ${bucket#*:}))
 	done

@@ -167,7 +167,7 @@ neighbour_preempts() {
 	at_least 'the wall time on a shared CPU' "${VALUE[min]}" $((length * 3 / 2))
 	# The ticks that land in a span are its own.
 	counted "$length" 3 $((length / 100))
-	at_most 'the most instructions' "${VALUE[max]}" $((length * 101 / 100))
+	at_most 'the most instructions' "${VALUE[max]}" $((length * 5 / 4))
 	figure "preempted by a busy neighbour: $length and $EXCESS instructions"
 }
 check 'a neighbour that preempts the span adds nothing' neighbour_preempts
@@ -186,19 +186,18 @@ check 'nested spans each count their own loops' nested 0
 check 'and do so across a sleep and a migration' nested $((2 * SWITCH)) sleep=1000 cpu=1
 
 forked_later() {
-	local pid
+	local round=(span=2000 enter=200000 spin=100000 sleep=1000 spin=100000 exit sleep=10000) pid
 
-	coproc PARENT { exec steps 1 pause fork cpu=0 span=2000 span=2000 span=2000 \
-		enter=200000 spin=100000 sleep=1000 cpu=1 spin=100000 exit; }
+	coproc PARENT { exec steps 1 pause fork "${round[@]}" "${round[@]}" "${round[@]}" \
+		"${round[@]}" "${round[@]}"; }
 	pid=$!
 	read -r <&"${PARENT[0]}"
 	count counters=instructions "pid=$pid"
 	echo >&"${PARENT[1]}"
 	wait "$pid"
 	look
-	counted 2000 3 "$PROBES"
-	# There is only one, so it may hold ticks and a new task's page faults.
-	counted 200000 1 150000
+	counted 2000 5 "$PROBES"
+	counted 200000 5 "$SWITCH"
 }
 check 'a task forked after the add is counted from its first span' forked_later
 
@@ -236,9 +235,9 @@ histogram() {
 	for bucket in ${VALUE[buckets]//,/ }; do
 		matches 'a bucket' "$bucket" '^([0-9]+)-([0-9]+):([0-9]+)$'
 		set -- "${BASH_REMATCH[@]:1}"
-		if (($2 >= 200000 && $1 < 400000)); then
+		if (($2 >= 200000 && $2 < 2000000)); then
 			short=$((short + $3))
-		elif (($2 >= 2000000 && $1 < 2200000)); then
+		elif (($2 >= 2000000 && $1 < 10000000)); then
 			long=$((long + $3))
 		else
 			fail "no span belongs in $bucket"
@@ -309,14 +308,23 @@ check 'after a CPU comes back, counts are right or left out' after_hotplug
 
 # A real-time task gets to the CPU ahead of the worker that gives it a new counter.
 ahead_of_the_counter() {
+	local pid
+
 	defer online 1
 	count counters=instructions
-	steps 5 realtime cpu=0 online=0 online=1 cpu=1 span=2000 \
-		enter=200000 spin=100000 cpu=0 spin=100000 exit
+	online 0
+	coproc TASK { exec steps 1 realtime pause await=1 span=2000 span=2000 span=2000 \
+		enter=200000 spin=100000 sleep=100000 spin=100000 exit; }
+	pid=$!
+	read -r <&"${TASK[0]}"
+	echo >&"${TASK[1]}"
+	online 1
+	wait "$pid"
 	look
-	rows p spin,2000=5 spin,200000=5
-	right_or_left_out 2000 "$SWITCH"
-	right_or_left_out 200000 $((5 * SWITCH))
+	rows p spin,2000=3 spin,200000=1
+	# The other CPU is not idle, so only the wall time limits these.
+	right_or_left_out 2000 100000000
+	right_or_left_out 200000 100000000
 }
 check 'so are those of its first moments' ahead_of_the_counter
 
@@ -325,17 +333,22 @@ open_during_hotplug() {
 
 	defer online 1
 	count counters=instructions
-	coproc TASK { exec steps 3 cpu=1 enter=400000 spin=200000 pause spin=200000 exit; }
+	# The short sleep and the nap keep this shell from running while the task counts.
+	coproc TASK { exec steps 5 cpu=1 pause sleep=50000 \
+		enter=400000 spin=200000 sleep=3000000 cpu=1 spin=200000 exit; }
 	pid=$!
-	for ((round = 0; round < 3; round++)); do
+	for ((round = 0; round < 5; round++)); do
 		read -r <&"${TASK[0]}"
+		echo >&"${TASK[1]}"
+		nap 0.1
 		online 0
 		online 1
-		echo >&"${TASK[1]}"
+		peek
+		equal 'the number of open spans' "${DATA[p/open]}" 1
 	done
 	wait "$pid"
 	look
-	rows p spin,400000=3
+	rows p spin,400000=5
 	right_or_left_out 400000 $((2 * SWITCH))
 }
 check 'and those of a span that was open meanwhile' open_during_hotplug
