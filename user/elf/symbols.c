@@ -10,25 +10,31 @@
 /* In .gnu.version: kept for old programs, and not what the name links to. */
 #define VERSION_HIDDEN	0x8000
 
-static void find_table(Elf *elf, unsigned int type, GElf_Shdr *header, Elf_Data **table)
+/* Returns the index of the section that holds the table's strings. */
+static size_t find_table(Elf *elf, unsigned int type, Elf_Data **table)
 {
-	for (Elf_Scn *section = NULL; !*table && (section = elf_nextscn(elf, section));)
-		if (gelf_getshdr(section, header) && header->sh_type == type)
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (gelf_getshdr(section, &header) && header.sh_type == type) {
 			*table = elf_getdata(section, NULL);
+			return header.sh_link;
+		}
+	}
+	return 0;
 }
 
 static bool read_table(struct program *program, Elf *elf, unsigned int type)
 {
-	GElf_Shdr header = {};
 	Elf_Data *versions = NULL;
 	Elf_Data *table = NULL;
+	size_t strings = find_table(elf, type, &table);
 	GElf_Sym symbol;
 
 	if (type == SHT_DYNSYM)
-		find_table(elf, SHT_GNU_versym, &header, &versions);
-	find_table(elf, type, &header, &table);
+		find_table(elf, SHT_GNU_versym, &versions);
 	for (int i = 0; table && i < INT_MAX && gelf_getsym(table, i, &symbol); i++) {
-		const char *name = elf_strptr(elf, header.sh_link, symbol.st_name) ?: "";
+		const char *name = elf_strptr(elf, strings, symbol.st_name) ?: "";
 		const char *at = strchrnul(name, '@');
 		bool defined = symbol.st_shndx != SHN_UNDEF;
 		GElf_Versym version = 0;
