@@ -13,9 +13,10 @@
 /* Returns the index of the section that holds the table's strings. */
 static size_t find_table(Elf *elf, unsigned int type, Elf_Data **table)
 {
+	Elf_Scn *section = NULL;
 	GElf_Shdr header;
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+	while ((section = elf_nextscn(elf, section))) {
 		if (gelf_getshdr(section, &header) && header.sh_type == type) {
 			*table = elf_getdata(section, NULL);
 			return header.sh_link;
