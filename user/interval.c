@@ -114,6 +114,7 @@ static void subtract_pair(struct pair *pair, struct pair *reported)
 	reported->ledger[PL_OPEN] = pair->ledger[PL_OPEN];
 	subtract_figure(&pair->duration_ns, &reported->duration_ns);
 	subtract_rows(pair, reported);
+	slowest_subtract(pair, reported);
 }
 
 /*

@@ -91,6 +91,7 @@ const char *pair_settle(struct pair *pair)
 	for (size_t i = 0; i < pair->nr_rows; i++)
 		if (!row_value(&pair->rows[i], pair->measure))
 			return "a row lacks the measured value";
+	slowest_settle(pair);
 	array_sort(pair->spans, pair->nr_spans, sizeof(*pair->spans), compare_ages);
 	array_sort(pair->rows, pair->nr_rows, sizeof(*pair->rows), row_compare);
 	for (size_t i = 0; i < pair->nr_rows; i++) {
@@ -133,8 +134,13 @@ static const char *move_rows_and_spans(struct pair *into, struct pair *from)
 		move_labels(&from->spans[i].row, places, nr_labels);
 		*APPEND(into->spans, into->nr_spans) = from->spans[i];
 	}
+	for (size_t i = 0; i < from->nr_slowest; i++) {
+		move_labels(&from->slowest[i].row, places, nr_labels);
+		*APPEND(into->slowest, into->nr_slowest) = from->slowest[i];
+	}
 	from->nr_rows = 0;
 	from->nr_spans = 0;
+	from->nr_slowest = 0;
 	return pair_settle(into);
 }
 

@@ -97,7 +97,7 @@ void row_copy(struct row *to, const struct row *from)
 	}
 }
 
-static void key_free(struct row_key *key)
+void row_key_free(struct row_key *key)
 {
 	free(key->op);
 	for (size_t i = 0; i < MAX_LABELS; i++)
@@ -106,7 +106,7 @@ static void key_free(struct row_key *key)
 
 void row_free(struct row *row)
 {
-	key_free(&row->key);
+	row_key_free(&row->key);
 	for (size_t i = 0; i < row->nr_values; i++) {
 		free(row->values[i].name);
 		free(row->values[i].unit);
@@ -166,9 +166,11 @@ struct row *pair_rows_by_total(const struct pair *pair)
 void pair_drop_spans(struct pair *pair)
 {
 	for (size_t i = 0; i < pair->nr_spans; i++) {
-		key_free(&pair->spans[i].row);
+		row_key_free(&pair->spans[i].row);
 		free(pair->spans[i].comm);
 		free(pair->spans[i].key);
+		free(pair->spans[i].state);
+		stack_free(&pair->spans[i].stack);
 	}
 	pair->nr_spans = 0;
 }
@@ -183,9 +185,12 @@ void pair_free(struct pair *pair)
 		free(pair->notices[i].kind);
 		free(pair->notices[i].text);
 	}
+	for (size_t i = 0; i < pair->nr_slowest; i++)
+		slow_span_free(&pair->slowest[i]);
 	pair_drop_spans(pair);
 	free(pair->rows);
 	free(pair->spans);
+	free(pair->slowest);
 	free(pair->notices);
 	free(pair->name);
 	free(pair->definition);

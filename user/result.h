@@ -10,6 +10,7 @@
 #include <pairlat/hist.h>
 #include <pairlat/ledger.h>
 
+#include "stack.h"
 #include "util.h"
 
 #define MAX_LABELS	16
@@ -49,6 +50,25 @@ struct open_span {
 	char *comm, *key;
 	__u64 age_ns, tid;
 	bool exited;
+	char *state;		/* its task's, as ps spells it; NULL if that is not known */
+	struct stack stack;	/* where its task is blocked */
+};
+
+struct slow_counter {
+	char *name;
+	__u64 amount;
+	bool known;
+};
+
+struct slow_span {
+	struct row_key row;
+	char *comm, *key;
+	char *retval;		/* NULL unless it was a call */
+	__u64 wall_ns, end_ns, tid;
+	struct slow_counter *counters;
+	size_t nr_counters;
+	__u64 wait_ns;		/* its longest time off the CPU, or 0 */
+	struct stack stack;	/* where that was */
 };
 
 /* A warning, or with no @kind a note. */
@@ -75,8 +95,9 @@ struct pair {
 	__u64 open_before;		/* spans open when an interval began */
 	struct row *rows;		/* unique and in key order, after pair_settle() */
 	struct open_span *spans;	/* oldest first, likewise */
+	struct slow_span *slowest;	/* slowest first, likewise */
 	struct notice *notices;
-	size_t nr_rows, nr_spans, nr_notices;
+	size_t nr_rows, nr_spans, nr_slowest, nr_notices;
 };
 
 struct result {
@@ -95,6 +116,7 @@ long double value_mean(const struct value *value);
 long double value_stddev(const struct value *value);
 __u64 value_percentile(const struct value *value, unsigned int permille);
 
+void row_key_free(struct row_key *key);
 int row_compare(const void *a, const void *b);
 struct value *row_value(const struct row *row, const char *name);
 void row_copy(struct row *to, const struct row *from);
@@ -115,6 +137,11 @@ void result_free(struct result *result);
 /* merge.c: these two return NULL, or why they failed. */
 const char *pair_settle(struct pair *pair);
 const char *result_merge(struct result *into, struct result *from, bool consecutive);
+
+/* slowest.c */
+void slow_span_free(struct slow_span *span);
+void slowest_settle(struct pair *pair);
+void slowest_subtract(struct pair *pair, struct pair *reported);
 
 /* interval.c */
 void result_to_interval(struct result *now, struct result *reported);

@@ -3,6 +3,7 @@
  * Reaches the parts of the tool that otherwise need the module:
  *
  *	probe whole DATA		a copy of the data file, as JSON
+ *	probe tasks DATA		likewise, with what ./proc says of its open spans
  *	probe intervals DATA...		successive copies, as "run -i --json" reports them
  *	probe refusal DATA PID		that writer's last refusal
  *	probe claim PID WORDS...	the command that "run" sends, with owner 9
@@ -12,6 +13,7 @@
 #include <string.h>
 
 #include "input/data.h"
+#include "input/tasks.h"
 #include "names/lower.h"
 #include "output/output.h"
 #include "words.h"
@@ -21,7 +23,7 @@ static __u64 number(const char *digits)
 	return strtoull(digits, NULL, 10);
 }
 
-static int replay(char **paths, bool intervals)
+static int replay(char **paths, const char *mode)
 {
 	struct result now, reported = {};
 	int status = 0;
@@ -31,7 +33,9 @@ static int replay(char **paths, bool intervals)
 		char *data = must(read_file(*paths, &length));
 
 		status = data_parse(&now, data);
-		if (!status && intervals)
+		if (!status && !strcmp(mode, "tasks"))
+			tasks_inspect(&now, "proc");
+		if (!status && !strcmp(mode, "intervals"))
 			result_to_interval(&now, &reported);
 		if (!status)
 			output_json.document(stdout, &now);
@@ -96,8 +100,8 @@ int main(int argc, char **argv)
 {
 	const char *mode = argc > 2 ? argv[1] : "";
 
-	if (!strcmp(mode, "whole") || !strcmp(mode, "intervals"))
-		return replay(argv + 2, mode[0] == 'i');
+	if (!strcmp(mode, "whole") || !strcmp(mode, "intervals") || !strcmp(mode, "tasks"))
+		return replay(argv + 2, mode);
 	if (!strcmp(mode, "refusal") && argc == 4)
 		return show_refusal(argv[2], number(argv[3]));
 	if ((!strcmp(mode, "claim") || !strcmp(mode, "point")) && argc > 3)

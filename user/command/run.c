@@ -3,6 +3,7 @@
 
 #include "child.h"
 #include "command/command.h"
+#include "input/tasks.h"
 #include "output/output.h"
 #include "session.h"
 
@@ -53,6 +54,8 @@ static int report_now(struct run *run)
 	struct result result;
 	int status = session_read(&run->session, &result);
 
+	if (!status && outputs_show_tasks(run->options->outputs))
+		tasks_inspect(&result, "/proc");
 	if (!status && run->options->interval_ns)
 		result_to_interval(&result, &run->reported);
 	if (!status)

@@ -3,6 +3,7 @@
 
 #include "command/command.h"
 #include "input/saved.h"
+#include "input/tasks.h"
 #include "kernel.h"
 #include "output/output.h"
 #include "typed.h"
@@ -39,6 +40,8 @@ static int read_live(struct result *result, const struct options *options)
 			return misuse("no pair is called '%s'; for a file, write ./%s",
 				      options->args[i], options->args[i]);
 	result_keep(result, is_named, options);
+	if (outputs_show_tasks(options->outputs))
+		tasks_inspect(result, "/proc");
 	typed_recall(result);
 	if (!result->nr_pairs)
 		say("there are no pairs; define one with 'pairlat add'");

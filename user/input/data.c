@@ -187,6 +187,51 @@ static void read_open(struct record *record, struct pair *pair)
 	span->exited = get_number(record, "exited");
 }
 
+/* The rows name every counter; the record has only those that could be read. */
+static void read_slow_counters(struct record *record, const struct row *row, struct slow_span *span)
+{
+	for (size_t i = 0; i < row->nr_values; i++) {
+		struct slow_counter *counter;
+		char *word;
+
+		if (!strcmp(row->values[i].name, "wall"))
+			continue;
+		counter = APPEND(span->counters, span->nr_counters);
+		counter->name = copy(row->values[i].name);
+		word = format("value.%s", counter->name);
+		counter->known = *get_text(record, word);
+		if (counter->known)
+			counter->amount = get_number(record, word);
+		free(word);
+	}
+}
+
+static void read_slow(struct record *record, struct pair *pair)
+{
+	struct slow_span *span;
+	char *frames;
+
+	/* It ended while the snapshot was being taken. The next will have it, with its row. */
+	if (!pair->nr_rows)
+		return;
+	span = APPEND(pair->slowest, pair->nr_slowest);
+	read_key(record, pair, &span->row);
+	span->comm = copy(get_text(record, "comm"));
+	span->key = copy(get_text(record, "key"));
+	span->wall_ns = get_number(record, "value.wall");
+	span->end_ns = get_number(record, "end_ns");
+	span->tid = get_number(record, "tid");
+	if (*get_text(record, "retval"))
+		span->retval = copy(get_text(record, "retval"));
+	if (*get_text(record, "wait_ns"))
+		span->wait_ns = get_number(record, "wait_ns");
+	read_slow_counters(record, pair->rows, span);
+	frames = copy(get_text(record, "stack"));
+	for (char *rest = frames; rest && *rest;)
+		stack_add(&span->stack, copy(strsep(&rest, ";")));
+	free(frames);
+}
+
 static void read_note(struct record *record, struct pair *pair)
 {
 	pair_add_notice(pair, NULL, get_text(record, "text"));
@@ -208,6 +253,7 @@ static void read_record(struct record *record, struct result *result)
 		{ "row", read_row },
 		{ "value", read_value },
 		{ "open", read_open },
+		{ "slow", read_slow },
 		{ "note", read_note },
 		{ "warning", read_warning },
 	};

@@ -173,6 +173,14 @@ static void load_row(struct loader *loader, json_object *json, struct pair *pair
 	}
 }
 
+static void load_stack(struct loader *loader, json_object *json, struct stack *stack)
+{
+	json_object *frame;
+
+	for (size_t i = 0; get_element(loader, json, "stack", i, &frame); i++)
+		stack_add(stack, as_text(loader, frame, "stack"));
+}
+
 static void load_span(struct loader *loader, json_object *json, struct pair *pair)
 {
 	struct open_span *span = APPEND(pair->spans, pair->nr_spans);
@@ -183,6 +191,37 @@ static void load_span(struct loader *loader, json_object *json, struct pair *pai
 	span->age_ns = get_number(loader, json, "age_ns");
 	span->tid = get_number(loader, json, "tid");
 	span->exited = json_object_get_boolean(member(json, "exited"));
+	if (member(json, "state"))
+		span->state = get_text(loader, json, "state");
+	load_stack(loader, json, &span->stack);
+}
+
+static void load_slow(struct loader *loader, json_object *json, struct pair *pair)
+{
+	struct slow_span *span = APPEND(pair->slowest, pair->nr_slowest);
+	json_object *values = as(loader, member(json, "values"), "values", json_type_object);
+
+	load_key(loader, json, pair, &span->row);
+	span->comm = get_text(loader, json, "comm");
+	span->key = get_text(loader, json, "key");
+	span->end_ns = get_number(loader, json, "end_ns");
+	span->tid = get_number(loader, json, "tid");
+	if (member(json, "retval"))
+		span->retval = get_text(loader, json, "retval");
+	span->wait_ns = get_optional(loader, json, "wait_ns");
+	load_stack(loader, json, &span->stack);
+	if (!values)
+		return;
+	span->wall_ns = get_number(loader, values, "wall");
+	json_object_object_foreach(values, name, amount) {
+		if (!strcmp(name, "wall"))
+			continue;
+		*APPEND(span->counters, span->nr_counters) = (struct slow_counter){
+			.name = text_from_saved(name, strlen(name)),
+			.amount = get_optional(loader, values, name),
+			.known = amount,
+		};
+	}
 }
 
 static void load_notices(struct loader *loader, json_object *json, struct pair *pair)
@@ -226,6 +265,8 @@ static void load_pair(struct loader *loader, json_object *json, struct result *r
 		load_row(loader, element, pair);
 	for (size_t i = 0; get_element(loader, json, "open_spans", i, &element); i++)
 		load_span(loader, element, pair);
+	for (size_t i = 0; get_element(loader, json, "slowest", i, &element); i++)
+		load_slow(loader, element, pair);
 	load_notices(loader, json, pair);
 	if (!loader->fault)
 		complain(loader, "rows", pair_settle(pair));

@@ -135,6 +135,14 @@ static void put_rows(json_object *array, const struct pair *pair)
 	free(rows);
 }
 
+static void put_stack(json_object *json, const struct stack *stack)
+{
+	json_object *frames = stack->depth ? put_array(json, "stack") : NULL;
+
+	for (size_t i = 0; i < stack->depth; i++)
+		put_text(frames, NULL, stack->frames[i]);
+}
+
 static void put_spans(json_object *array, const struct pair *pair)
 {
 	for (size_t i = 0; i < pair->nr_spans; i++) {
@@ -146,7 +154,33 @@ static void put_spans(json_object *array, const struct pair *pair)
 		put_text(json, "comm", span->comm);
 		put_flag(json, "exited", span->exited);
 		put_text(json, "key", span->key);
+		if (span->state)
+			put_text(json, "state", span->state);
+		put_stack(json, &span->stack);
 	}
+}
+
+static void put_slow(json_object *array, const struct pair *pair, const struct slow_span *span)
+{
+	json_object *json = put_keyed(array, pair, &span->row), *values;
+
+	put_number(json, "end_ns", span->end_ns);
+	put_number(json, "tid", span->tid);
+	put_text(json, "comm", span->comm);
+	put_text(json, "key", span->key);
+	if (span->retval)
+		put_text(json, "retval", span->retval);
+	values = put_object(json, "values");
+	put_number(values, "wall", span->wall_ns);
+	for (size_t i = 0; i < span->nr_counters; i++) {
+		if (span->counters[i].known)
+			put_number(values, span->counters[i].name, span->counters[i].amount);
+		else
+			put(values, span->counters[i].name, NULL);
+	}
+	if (span->wait_ns)
+		put_number(json, "wait_ns", span->wait_ns);
+	put_stack(json, &span->stack);
 }
 
 static void put_notices(json_object *json, const struct pair *pair)
@@ -169,7 +203,7 @@ static void put_notices(json_object *json, const struct pair *pair)
 
 static void put_pair(json_object *json, const struct pair *pair)
 {
-	json_object *labels, *ledger;
+	json_object *labels, *ledger, *slowest;
 
 	put_text(json, "name", pair->name);
 	put_number(json, "id", pair->id);
@@ -187,6 +221,9 @@ static void put_pair(json_object *json, const struct pair *pair)
 	put_number(json, "open_before", pair->open_before);
 	put_rows(put_array(json, "rows"), pair);
 	put_spans(put_array(json, "open_spans"), pair);
+	slowest = put_array(json, "slowest");
+	for (size_t i = 0; i < pair->nr_slowest; i++)
+		put_slow(slowest, pair, &pair->slowest[i]);
 	put_notices(json, pair);
 }
 
@@ -215,4 +252,5 @@ const struct output output_json = {
 	.name = "json",
 	.summary = "write everything as JSON, which 'show' reads back",
 	.document = print_json,
+	.shows_tasks = true,
 };

@@ -10,6 +10,7 @@ static const struct output * const outputs[] = {
 	&output_table,
 	&output_hist,
 	&output_open,
+	&output_slowest,
 	&output_json,
 	NULL
 };
@@ -17,6 +18,14 @@ static const struct output * const outputs[] = {
 const struct output *output_get(unsigned int index)
 {
 	return outputs[index];
+}
+
+bool outputs_show_tasks(unsigned int chosen)
+{
+	for (size_t i = 0; outputs[i]; i++)
+		if (chosen & 1U << i && outputs[i]->shows_tasks)
+			return true;
+	return false;
 }
 
 static void print_heading(FILE *file, const struct pair *pair)

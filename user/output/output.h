@@ -14,12 +14,15 @@ struct output {
 	void (*view)(FILE *file, const struct pair *pair);
 	/* For programs: the whole report, which holds all that the views do. */
 	void (*document)(FILE *file, const struct result *result);
+	bool shows_tasks;	/* what input/tasks.c adds, which is not worth reading otherwise */
 };
 
-extern const struct output output_table, output_hist, output_open, output_json;
+extern const struct output output_table, output_hist, output_open, output_slowest, output_json;
 
 /* Counting from 0, until it returns NULL. */
 const struct output *output_get(unsigned int index);
+/* @chosen has a bit for each index. */
+bool outputs_show_tasks(unsigned int chosen);
 
 struct report {
 	struct sink sink;

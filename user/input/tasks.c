@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "input/tasks.h"
+#include "text.h"
+
+/* The kernel fixes this number, as PROC_PID_INIT_INO. */
+#define FIRST_NAMESPACE	"pid:[4026531836]"
+/* Fields of a task's stat file, as proc(5) numbers them. */
+#define STAT_STATE	3
+#define STAT_START	22
+
+/* The module's tids are the first pid namespace's. A /proc of any other would have no "self". */
+static bool has_our_tids(int proc)
+{
+	char link[sizeof(FIRST_NAMESPACE) + 1] = "";
+
+	return readlinkat(proc, "self/ns/pid", link, sizeof(link) - 1) > 0 &&
+	       !strcmp(link, FIRST_NAMESPACE);
+}
+
+static char *read_in(int directory, const char *name)
+{
+	int fd = openat(directory, name, O_RDONLY | O_CLOEXEC);
+	size_t length;
+	char *text;
+
+	if (fd < 0)
+		return NULL;
+	text = read_all(fd, &length);
+	close(fd);
+	return text;
+}
+
+/* NULL if the task was born after @began_ns, and so has only inherited the tid. */
+static char *read_state(int task, __u64 began_ns)
+{
+	char *stat = read_in(task, "stat"), *state = NULL;
+	/* The name before it may hold anything. */
+	char *rest = stat ? strrchr(stat, ')') : NULL;
+	const char *fields[STAT_START + 1] = {};
+	__u64 ticks;
+
+	for (int i = STAT_STATE - 1; i <= STAT_START; i++)
+		fields[i] = strsep(&rest, " ");
+	if (fields[STAT_START] && parse_u64(fields[STAT_START], &ticks) &&
+	    ticks <= began_ns / (NS_PER_SECOND / sysconf(_SC_CLK_TCK)))
+		state = text_from_bytes(fields[STAT_STATE], strlen(fields[STAT_STATE]));
+	free(stat);
+	return state;
+}
+
+static void read_stack(int task, struct stack *stack)
+{
+	char *lines = read_in(task, "stack");
+
+	for (char *rest = lines; rest;) {
+		/* Each line is "[<0>] FRAME". */
+		const char *frame = strchr(strsep(&rest, "\n"), ' ');
+
+		if (frame)
+			stack_add(stack, text_from_bytes(frame + 1, strlen(frame + 1)));
+	}
+	free(lines);
+}
+
+static void inspect(int proc, struct open_span *span, __u64 now_ns)
+{
+	char *name = format("%llu", span->tid);
+	/* This stays with the task, even if its tid passes to another. */
+	int task = openat(proc, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	free(name);
+	if (task < 0)
+		return;
+	span->state = read_state(task, now_ns > span->age_ns ? now_ns - span->age_ns : 0);
+	/* The stack of a running task changes as it is read. */
+	if (span->state && strcmp(span->state, "R") != 0)
+		read_stack(task, &span->stack);
+	close(task);
+}
+
+void tasks_inspect(struct result *result, const char *proc)
+{
+	int fd = open(proc, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	struct timespec now;
+
+	if (fd < 0)
+		return;
+	/* The clock of a task's start time. */
+	clock_gettime(CLOCK_BOOTTIME, &now);
+	for (size_t i = 0; i < result->nr_pairs && has_our_tids(fd); i++) {
+		const struct pair *pair = &result->pairs[i];
+
+		for (size_t j = 0; j < pair->nr_spans; j++)
+			if (!pair->spans[j].exited)
+				inspect(fd, &pair->spans[j], now.tv_sec * NS_PER_SECOND + now.tv_nsec);
+	}
+	close(fd);
+}
