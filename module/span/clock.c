@@ -13,24 +13,23 @@ struct pl_clock pl_clock __read_mostly;
 int pl_clock_init(const char *choice)
 {
 	unsigned int khz = pl_cycles_khz();
-	bool usable = khz >= MIN_KHZ;
+	bool mono = !strcmp(choice, "mono"), cycles = !strcmp(choice, "cycles");
 
-	if (!strcmp(choice, "auto")) {
-		pl_clock.cycles = usable;
-	} else if (!strcmp(choice, "cycles")) {
-		if (!usable) {
-			pr_err("clock=cycles: the kernel does not trust this machine's cycle counter; use clock=mono\n");
-			return -EOPNOTSUPP;
-		}
-		pl_clock.cycles = true;
-	} else if (strcmp(choice, "mono")) {
-		pr_err("clock=%*pE: not one of auto, mono and cycles\n",
-		       (int)strnlen(choice, 32), choice);
+	if (!mono && !cycles && strcmp(choice, "auto") != 0) {
+		pr_err("clock=%*pE: not one of auto, mono and cycles\n", (int)strnlen(choice, 32),
+		       choice);
 		return -EINVAL;
 	}
-	pl_clock.scale = 1ULL << 32;
-	if (pl_clock.cycles)
+	if (!mono && khz >= MIN_KHZ) {
 		pl_clock.scale = DIV64_U64_ROUND_UP((u64)NSEC_PER_MSEC << 32, khz);
+		pl_clock.cycles = true;
+		return 0;
+	}
+	if (cycles) {
+		pr_err("clock=cycles: the kernel does not trust this machine's cycle counter; use clock=mono\n");
+		return -EOPNOTSUPP;
+	}
+	pl_clock = (struct pl_clock){ BIT_ULL(32), false };
 	return 0;
 }
 
