@@ -101,7 +101,7 @@ go_program() {
 	for symbol in main.main 'runtime.*'; do
 		fails pairlat add "ufunc=/usr/bin/shfmt:$symbol"
 		equal "the status for $symbol" "$STATUS" 2
-		matches 'the reason' "${OUTPUT//$'\n'/ }" '\<Go\>.*stack'
+		matches 'the reason' "${OUTPUT//$'\n'/ }" 'is a Go program.*return address'
 	done
 	equal 'the pairs' "$(<"$PAIRLAT_DIR/pairs")" ''
 	equal "shfmt's output" "$(shfmt <<<'echo   "still"   well')" 'echo "still" well'
