@@ -31,11 +31,12 @@ static void make_span(struct pl_slow_span *span, u64 wall)
 static unsigned int read_whole(struct pl_slow_span *spans)
 {
 	unsigned int nr = pl_slowest_read(&slowest, spans);
-	struct pl_slow_span whole;
+	u64 words[WORDS];
 
 	for (unsigned int i = 0; i < nr; i++) {
-		make_span(&whole, spans[i].quantities[PL_WALL]);
-		check(!memcmp(&spans[i], &whole, sizeof(whole)));
+		memcpy(words, &spans[i], sizeof(words));
+		for (unsigned int j = 1; j < WORDS; j++)
+			check_equal(words[j], words[PL_WALL] * (2 * j + 1));
 		for (unsigned int j = 0; j < i; j++)
 			check(spans[j].quantities[PL_WALL] != spans[i].quantities[PL_WALL]);
 	}

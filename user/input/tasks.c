@@ -87,17 +87,19 @@ void tasks_inspect(struct result *result, const char *proc)
 {
 	int fd = open(proc, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	struct timespec now;
+	__u64 now_ns;
 
 	if (fd < 0)
 		return;
 	/* The clock of a task's start time. */
 	clock_gettime(CLOCK_BOOTTIME, &now);
+	now_ns = now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 	for (size_t i = 0; i < result->nr_pairs && has_our_tids(fd); i++) {
 		const struct pair *pair = &result->pairs[i];
 
 		for (size_t j = 0; j < pair->nr_spans; j++)
 			if (!pair->spans[j].exited)
-				inspect(fd, &pair->spans[j], now.tv_sec * NS_PER_SECOND + now.tv_nsec);
+				inspect(fd, &pair->spans[j], now_ns);
 	}
 	close(fd);
 }

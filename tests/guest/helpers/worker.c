@@ -122,7 +122,6 @@ static void touch(long pages)
 
 static void *rival(void *arg)
 {
-	prctl(PR_SET_NAME, "rival");
 	while (!sem_wait(&contest) || errno == EINTR) {
 		while (competing)
 			touch(8);
@@ -209,6 +208,8 @@ static int work(long rounds, char **steps)
 	if (schedstat < 0)
 		err(1, "schedstat");
 	sem_init(&contest, 0, 0);
+	/* Inherited, so that the rival has its name before it first runs. */
+	prctl(PR_SET_NAME, "rival");
 	start_thread(rival, NULL);
 	prctl(PR_SET_NAME, "waiter");
 	while (rounds--) {

@@ -3,7 +3,7 @@
 #
 # Runs helpers/worker.c, and reads the records that say why its spans took their time.
 
-declare -gA ACCOUNT=()
+declare -gA DATA ACCOUNT=()
 
 # Sets DATA[PAIR/VALUE/WORD] from a pair's last row, DATA[PAIR/slow/N/WORD] from 0, the slowest,
 # and DATA[PAIR/kept]. BY_END lists the last pair's PAIR/slow/N in the order of their ending.
@@ -29,7 +29,7 @@ read_counters() {
 		slow)
 			span=$pair/slow/${DATA[$pair/kept]}
 			keep_words "$span" "${@:3}"
-			DATA[$pair/kept]=$((${DATA[$pair/kept]} + 1))
+			DATA[$pair/kept]=$((${span##*/} + 1))
 			end=${DATA[$span/end_ns]}
 			# shellcheck disable=SC2034 # For the case files.
 			BY_END[end]=$span
