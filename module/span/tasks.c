@@ -41,8 +41,9 @@ static struct {
 	struct pl_area overflow;	/* alone, it could hold max_tasks */
 	struct pl_area deep;
 	size_t memory;
-	atomic_t nr_tasks ____cacheline_aligned;
 } tables;
+
+static atomic_t nr_tasks;
 
 /* Keeps a task_struct alive while a reader copies its name. No timing probe takes it. */
 static DEFINE_RAW_SPINLOCK(release_lock);
@@ -179,9 +180,9 @@ struct pl_slot *pl_tasks_claim(void)
 	struct pl_slot *slot;
 
 	/* Look before writing: a refused task is back at each of its enters. */
-	if ((u32)atomic_read(&tables.nr_tasks) >= tables.max_tasks)
+	if ((u32)atomic_read(&nr_tasks) >= tables.max_tasks)
 		return NULL;
-	if ((u32)atomic_inc_return(&tables.nr_tasks) > tables.max_tasks)
+	if ((u32)atomic_inc_return(&nr_tasks) > tables.max_tasks)
 		goto uncount;
 	slot = area_claim(&this_cpu_ptr(&cpu_areas)->local) ?: area_claim(&tables.overflow);
 	if (!slot)
@@ -191,7 +192,7 @@ struct pl_slot *pl_tasks_claim(void)
 		return slot_adopt(listing, slot);
 	slot_release(slot);
 uncount:
-	atomic_dec(&tables.nr_tasks);
+	atomic_dec(&nr_tasks);
 	return NULL;
 }
 
@@ -220,7 +221,7 @@ void pl_tasks_release(struct task_struct *task, void (*abandon)(const struct pl_
 	raw_spin_unlock_irqrestore(&release_lock, flags);
 	/* Done with @listing before the cmpxchg() in directory_add() can take it. */
 	smp_store_release(&listing->task, NULL);
-	atomic_dec(&tables.nr_tasks);
+	atomic_dec(&nr_tasks);
 }
 
 struct walk {
@@ -373,6 +374,7 @@ void pl_tasks_destroy(void)
 	area_destroy(&tables.deep);
 	kvfree(tables.directory);
 	memset(&tables, 0, sizeof(tables));
+	atomic_set(&nr_tasks, 0);
 }
 
 size_t pl_tasks_memory(void)

@@ -51,6 +51,7 @@ typedef struct { s32 counter; } atomic_t;
 typedef struct { s64 counter; } atomic64_t;
 
 #define atomic_read(v)				READ_ONCE((v)->counter)
+#define atomic_set(v, value)			WRITE_ONCE((v)->counter, value)
 #define atomic_inc(v)				atomic64_add(1, v)
 #define atomic_dec(v)				atomic64_add(-1, v)
 #define atomic_inc_return(v)			atomic64_add_return(1, v)
