@@ -81,7 +81,7 @@ static inline void pl_uprobe_unregister(void *handle, u64 offset, struct uprobe_
 }
 
 /* The parameters of a consumer's filter. */
-#define PL_UPROBE_FILTER(consumer, mm)	struct uprobe_consumer *consumer, struct mm_struct *mm
+#define PL_UPROBE_FILTER_PARAMS	struct uprobe_consumer *consumer, struct mm_struct *mm
 #else
 static inline void *pl_uprobe_register(struct inode *inode, u64 offset, u64 semaphore,
 				       struct uprobe_consumer *consumer)
@@ -101,7 +101,7 @@ static inline void pl_uprobe_unregister_sync(void)
 {
 }
 
-#define PL_UPROBE_FILTER(consumer, mm) \
+#define PL_UPROBE_FILTER_PARAMS \
 	struct uprobe_consumer *consumer, enum uprobe_filter_ctx why, struct mm_struct *mm
 #endif
 #endif /* CONFIG_UPROBES */

@@ -22,6 +22,8 @@ static const char * const unsafe[] = {
 	/* These run when someone's kprobe faults in mid-step: see kretprobe.c. */
 	"spurious_kernel_fault*", "fault_in_kernel_space", "fixup_exception", "search_*extable*",
 	"search_*exception_table*", "ex_handler_*",
+	/* The pool of return hooks is not safe in an NMI. */
+	"nmi_*", "*_nmi", "*_nmi_*", "*pmu*_handle_irq",
 	/* These return on another stack, or at another context level. */
 	"__switch_to*", "irq_enter", "irq_enter_rcu", "irq_exit", "irq_exit_rcu", "__irq_exit_rcu",
 	"__local_bh_enable", "_local_bh_enable",

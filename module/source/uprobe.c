@@ -97,7 +97,7 @@ int pl_uprobe_place(struct pl_uprobe *probe, const struct path *path, struct pl_
  * Decides which processes get the breakpoint, so that the rest run at full
  * speed. Someone else's breakpoint can still bring us any process's hits.
  */
-static bool wants_mm(PL_UPROBE_FILTER(consumer, mm))
+static bool wants_mm(PL_UPROBE_FILTER_PARAMS)
 {
 	const struct pl_uprobe *probe = container_of(consumer, struct pl_uprobe, consumer);
 	const struct pl_family *only = probe->op->meter->only;
