@@ -8,7 +8,6 @@ DEFINE_PER_CPU(bool, pl_span_busy[PL_LEVELS]);
 struct ending {
 	struct pl_start start;		/* its tid and comm only if it was keyed */
 	struct pl_wait longest;		/* only if its task's switches were followed */
-	u32 nr_counted;			/* the quantities after the wall time */
 	u64 quantities[PL_QUANTITIES];
 };
 
@@ -202,11 +201,9 @@ static __always_inline bool task_exit(const struct visit *visit, u64 now, struct
 	}
 	ending->start.time = span->start;
 	ending->start.stem = span->info.stem;
-	if (visit->meter->counters.words) {
+	if (visit->meter->counters.words)
 		pl_counters_end(&visit->meter->counters, slot, span, visit->actor.task, now,
 				ending->quantities, &ending->longest);
-		ending->nr_counted = visit->meter->counters.nr;
-	}
 	pl_slot_remove(slot, span);
 	return true;
 }
@@ -273,8 +270,8 @@ static noinline void keep_slow(const struct visit *visit, const struct ending *e
 		.row = row,
 	};
 
-	pl_key_copy(span.quantities, ending->quantities, 1 + ending->nr_counted);
-	pl_key_copy(span.key, visit->key + 1, meter->key_words);
+	pl_key_copy(span.quantities, ending->quantities, 1 + meter->counters.nr);
+	pl_fetch_all(&visit->plan->key, visit->hit, visit->actor, span.key);
 	if (meter->keyed) {
 		span.tid = ending->start.tid;
 		memcpy(span.comm, ending->start.comm, sizeof(span.comm));
@@ -345,7 +342,6 @@ static __always_inline bool span_exit(const struct pl_op *op, const struct pl_hi
 		count(&visit, PL_FAULTS);
 		goto unlock;
 	}
-	ending.nr_counted = 0;
 	ended = visit.meter->keyed ? pl_keyed_exit(visit.meter->keyed, key, &ending.start) :
 				     task_exit(&visit, now, &ending);
 	if (likely(ended))
