@@ -32,6 +32,7 @@ static const struct pl_op *op_of(struct uprobe_consumer *consumer)
 /*
  * After a tail call from a timed function, the return address at @frame is the
  * kernel's trampoline, which starts a page and is not what the kernel saved.
+ * The odd true return address that starts a page only keeps a dead span longer.
  */
 static bool is_tail_call(unsigned long frame)
 {
@@ -164,7 +165,8 @@ static int parse_function(struct pl_pair *pair, u32 op, struct pl_token text, st
 	for (other = 0; !err && other < op; other++) {
 		const struct pl_uprobe *probe = &function_of(pair, other)->probe;
 
-		if (probe->offset == function->probe.offset && path_equal(&probe->path, path))
+		if (probe->offset == function->probe.offset &&
+		    d_real_inode(probe->path.dentry) == d_real_inode(path->dentry))
 			err = pl_fail(error, -EINVAL, offset, "%.*s is listed twice",
 				      PL_QUOTE(offset));
 	}

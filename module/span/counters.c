@@ -132,6 +132,8 @@ void pl_counters_arrive(const struct pl_counters *counters, struct pl_span *span
 	if (!absence->away) {
 		absence->left_at = span->start;
 		absence->longest.next_stack = PL_NO_ID;
+		/* If no wakeup has come, it never slept. */
+		pl_counters_wake(counters, span, span->start);
 		for (i = 0; i < counters->nr; i++) {
 			if (counters->list[i].kind == PL_COUNTER_PERF)
 				span->key[counters->list[i].at] = 0;
