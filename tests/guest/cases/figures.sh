@@ -103,15 +103,25 @@ percentiles() {
 }
 check 'stats gives the count, total, mean, min, p50, p99 and max' percentiles
 
+# spin_and_say CPU: leaves a file when it is done, whether or not it failed.
+spin_and_say() {
+	local status=0
+
+	fx "cpu $1; spin a 500000" || status=$?
+	: >"$SCRATCH/spun$1"
+	return $status
+}
+
 intervals() {
 	local first second count interval previous=0 total=0 busy=0
 
 	add enter=fx_a_enter
-	fx 'cpu 0; spin a 500000' &
+	spin_and_say 0 &
 	first=$!
-	fx 'cpu 1; spin a 500000' &
+	spin_and_say 1 &
 	second=$!
-	while kill -0 $first || kill -0 $second; do
+	# Not "kill -0": a nap can leave bash's SIGCHLD blocked, and the jobs zombies until a wait.
+	until [[ -e $SCRATCH/spun0 && -e $SCRATCH/spun1 ]]; do
 		peek
 		count=${DATA[fx_a/in_rows]}
 		interval=$((count - previous)) previous=$count
