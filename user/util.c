@@ -157,9 +157,9 @@ char *read_all(int fd, size_t *length)
 	return bytes;
 }
 
-char *read_file(const char *path, size_t *length)
+static char *read_file_at(int directory, const char *path, size_t *length)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC), error;
+	int fd = openat(directory, path, O_RDONLY | O_CLOEXEC), error;
 	char *bytes;
 
 	if (fd < 0)
@@ -169,4 +169,16 @@ char *read_file(const char *path, size_t *length)
 	close(fd);
 	errno = error;
 	return bytes;
+}
+
+char *read_file(const char *path, size_t *length)
+{
+	return read_file_at(AT_FDCWD, path, length);
+}
+
+char *read_at(int directory, const char *path)
+{
+	size_t length;
+
+	return read_file_at(directory, path, &length);
 }

@@ -45,5 +45,6 @@ bool parse_u64(const char *digits, __u64 *number);
 /* The rest of @fd with a NUL after it, or NULL with errno set. */
 char *read_all(int fd, size_t *length);
 char *read_file(const char *path, size_t *length);
+char *read_at(int directory, const char *path);
 
 #endif /* PAIRLAT_UTIL_H */

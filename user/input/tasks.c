@@ -22,23 +22,10 @@ static bool has_our_tids(int proc)
 	       !strcmp(link, FIRST_NAMESPACE);
 }
 
-static char *read_in(int directory, const char *name)
-{
-	int fd = openat(directory, name, O_RDONLY | O_CLOEXEC);
-	size_t length;
-	char *text;
-
-	if (fd < 0)
-		return NULL;
-	text = read_all(fd, &length);
-	close(fd);
-	return text;
-}
-
 /* NULL if the task was born after @began_ns, and so has only inherited the tid. */
 static char *read_state(int task, __u64 began_ns)
 {
-	char *stat = read_in(task, "stat"), *state = NULL;
+	char *stat = read_at(task, "stat"), *state = NULL;
 	/* The name before it may hold anything. */
 	char *rest = stat ? strrchr(stat, ')') : NULL;
 	const char *fields[STAT_START + 1] = {};
@@ -55,7 +42,7 @@ static char *read_state(int task, __u64 began_ns)
 
 static void read_stack(int task, struct stack *stack)
 {
-	char *lines = read_in(task, "stack");
+	char *lines = read_at(task, "stack");
 
 	for (char *rest = lines; rest;) {
 		/* Each line is "[<0>] FRAME". */

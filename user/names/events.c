@@ -28,19 +28,6 @@ static int mount_privately(void)
 	return dir;
 }
 
-static char *read_at(int dir, const char *path)
-{
-	int fd = openat(dir, path, O_RDONLY | O_CLOEXEC);
-	size_t length;
-	char *text;
-
-	if (fd < 0)
-		return NULL;
-	text = read_all(fd, &length);
-	close(fd);
-	return text;
-}
-
 static int compare_events(const void *a, const void *b)
 {
 	const struct event *left = a, *right = b;
