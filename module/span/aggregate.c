@@ -302,7 +302,6 @@ int pl_aggregates_init(struct pl_aggregates *aggregates, u32 nr_rows, size_t *ac
 	size_t index_size = sizeof(struct pl_cell *) * PL_LEVELS * nr_rows;
 	unsigned int cpu;
 
-	aggregates->nr_rows = nr_rows;
 	aggregates->pool_words = min_t(size_t, nr_rows * (ROW_WORDS + 2 * tally_words(aggregates)),
 				       POOL_MAX_WORDS);
 	aggregates->shared_tallies = pl_alloc(sizeof(u64) * tally_words(aggregates) * nr_rows,

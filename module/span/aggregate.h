@@ -50,7 +50,6 @@ struct pl_aggregates {
 	struct pl_shared *shared;	/* one for each row */
 	struct pl_shared_tally *shared_tallies;	/* [row * nr_tallies + tally] */
 	u32 nr_tallies;			/* set before pl_aggregates_init() */
-	u32 nr_rows;
 	u32 pool_words;
 };
 
