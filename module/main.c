@@ -2,6 +2,8 @@
 /* pairlat: how long does it take from this event to that one? */
 #include <linux/module.h>
 
+#include <pairlat/version.h>
+
 #include "control/params.h"
 #include "pair.h"
 #include "report/files.h"
@@ -37,4 +39,5 @@ module_init(pairlat_init);
 module_exit(pairlat_exit);
 
 MODULE_DESCRIPTION("Latency between pairs of kernel events");
+MODULE_VERSION(PL_VERSION);
 MODULE_LICENSE("GPL");

@@ -5,7 +5,7 @@ O ?= .
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-LIBRARIES := json-c libbpf libelf
+LIBRARIES := json-c libbpf libelf ncursesw
 TOOL_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes -D_GNU_SOURCE \
 	-I. -I../include $(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
 TOOL_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
@@ -28,8 +28,8 @@ $(O)/recipe-table.o: $(RECIPES) $(wildcard recipes) embed-recipes recipe.h Makef
 
 libraries:
 	@$(PKG_CONFIG) --exists $(LIBRARIES) || \
-		{ echo "The tool needs pkg-config, json-c, libelf and libbpf 1.0 or later" \
-			"(Debian: libjson-c-dev libelf-dev libbpf-dev)." >&2; exit 1; }
+		{ echo "The tool needs pkg-config, json-c, libelf, ncurses and libbpf 1.0 or later" \
+			"(Debian: libjson-c-dev libelf-dev libncurses-dev libbpf-dev)." >&2; exit 1; }
 
 clean:
 	$(RM) $(O)/pairlat $(OBJECTS) $(OBJECTS:.o=.d)

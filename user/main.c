@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "command/command.h"
+#include <pairlat/version.h>
 
-#define VERSION		"0.1.0"
+#include "command/command.h"
 
 static const struct command {
 	const char *name, *arguments, *summary, *examples;
@@ -21,13 +21,24 @@ static const struct command {
 		"  pairlat run syscall=read,write -- cp big /mnt/nfs\n"
 		"  pairlat run 'nfs:*' by=comm -i 10s\n"
 		"  pairlat run enter=nfs_getattr_enter exit=nfs_getattr_exit -d 1m --hist\n",
-		TAKES_OUTPUT | TAKES_TIMING, command_run,
+		TAKES_FILE | TAKES_OUTPUT | TAKES_CLOCK | TAKES_COMMAND, command_run,
 	}, {
 		"show", "[NAME... | FILE...]", "report live pairs, or merge saved results",
 		"  pairlat show rw --open\n"
 		"  pairlat show --json -o monday.json\n"
-		"  pairlat show monday.json tuesday.json\n",
-		TAKES_OUTPUT, command_show,
+		"  pairlat show monday.json tuesday.json\n"
+		"  pairlat show monday.json --html -o monday.html\n",
+		TAKES_FILE | TAKES_OUTPUT, command_show,
+	}, {
+		"top", "[WORDS]", "watch intervals in a live, sortable table",
+		"  pairlat top 'syscall=*' by=comm\n"
+		"  pairlat top nfs -i 5s\n"
+		"  pairlat top\n",
+		TAKES_CLOCK, command_top,
+	}, {
+		"diff", "OLD NEW", "compare two saved results, row by row",
+		"  pairlat diff before.json after.json\n",
+		TAKES_FILE, command_diff,
 	}, {
 		"list", "[GLOB | RECIPE]", "list this kernel's pairs, or print a recipe",
 		"  pairlat list 'nfs:*'\n"
@@ -46,6 +57,10 @@ static const struct command {
 		"reset", "[NAME]", "zero the figures of one pair, or of all",
 		"  pairlat reset rw\n",
 		0, command_reset,
+	}, {
+		"check", "", "say what works here, what does not, and what a pair costs",
+		"  pairlat check\n",
+		0, command_check,
 	},
 };
 
@@ -78,8 +93,8 @@ static int help_with(const struct command *command)
 {
 	if (!command)
 		return EXIT_MISUSE;
-	printf("Usage: pairlat %s [OPTIONS] %s\n  %s\n\nOptions:\n", command->name,
-	       command->arguments, command->summary);
+	printf("Usage: pairlat %s [OPTIONS]%s%s\n  %s\n\nOptions:\n", command->name,
+	       *command->arguments ? " " : "", command->arguments, command->summary);
 	options_help(stdout, command->takes);
 	printf("\nExamples:\n%s", command->examples);
 	return 0;
@@ -92,7 +107,7 @@ static int dispatch(int argc, char **argv)
 	int status;
 
 	if (!strcmp(argv[0], "--version") || !strcmp(argv[0], "-V")) {
-		puts("pairlat " VERSION);
+		puts("pairlat " PL_VERSION);
 		return 0;
 	}
 	if (!strcmp(argv[0], "help") || !strcmp(argv[0], "--help") || !strcmp(argv[0], "-h")) {

@@ -15,10 +15,10 @@ static const struct flag {
 	unsigned int group;
 	char letter;
 } flags[] = {
-	{ "duration", "TIME", "stop after TIME, such as 500ms, 10s or 2m", TAKES_TIMING, 'd' },
-	{ "interval", "TIME", "report each TIME that passes", TAKES_TIMING, 'i' },
-	{ "all", NULL, "time the whole system, not only COMMAND", TAKES_TIMING, 'a' },
-	{ "output", "FILE", "write the report to FILE, atomically", TAKES_OUTPUT, 'o' },
+	{ "duration", "TIME", "stop after TIME, such as 500ms, 10s or 2m", TAKES_CLOCK, 'd' },
+	{ "interval", "TIME", "report each TIME that passes", TAKES_CLOCK, 'i' },
+	{ "all", NULL, "time the whole system, not only COMMAND", TAKES_COMMAND, 'a' },
+	{ "output", "FILE", "write the report to FILE, atomically", TAKES_FILE, 'o' },
 	{ "help", NULL, "show this help", 0, 'h' },
 };
 
@@ -118,7 +118,7 @@ int options_parse(struct options *options, unsigned int takes, int argc, char **
 	free(table);
 	if (status || dashes == argc)
 		return status;
-	if (takes & TAKES_TIMING) {
+	if (takes & TAKES_COMMAND) {
 		options->command = argv + dashes + 1;
 		return *options->command ? 0 : misuse("a command must follow --");
 	}

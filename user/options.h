@@ -6,8 +6,10 @@
 #include "util.h"
 
 /* The groups of options that a command takes. */
-#define TAKES_OUTPUT	0x1	/* -o, and an option for each output */
-#define TAKES_TIMING	0x2	/* -d, -i, -a and -- COMMAND */
+#define TAKES_FILE	0x1	/* -o */
+#define TAKES_OUTPUT	0x2	/* an option for each output */
+#define TAKES_CLOCK	0x4	/* -d and -i */
+#define TAKES_COMMAND	0x8	/* -a and -- COMMAND */
 
 struct options {
 	char **args;		/* what is not an option */

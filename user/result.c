@@ -197,6 +197,26 @@ void pair_free(struct pair *pair)
 	free(pair->measure);
 }
 
+void result_copy_figures(struct result *to, const struct result *from)
+{
+	*to = (struct result){ .duration_ns = from->duration_ns };
+	for (const struct pair *old = from->pairs; old < from->pairs + from->nr_pairs; old++) {
+		struct pair *pair = APPEND(to->pairs, to->nr_pairs);
+
+		pair->name = copy(old->name);
+		pair->definition = copy(old->definition);
+		pair->measure = copy(old->measure);
+		pair->id = old->id;
+		pair->epoch = old->epoch;
+		pair->duration_ns = old->duration_ns;
+		memcpy(pair->ledger, old->ledger, sizeof(pair->ledger));
+		for (size_t i = 0; i < old->nr_labels; i++)
+			pair_label(pair, old->labels[i]);
+		for (size_t i = 0; i < old->nr_rows; i++)
+			row_copy(APPEND(pair->rows, pair->nr_rows), &old->rows[i]);
+	}
+}
+
 struct pair *result_find_id(const struct result *result, __u64 id)
 {
 	for (size_t i = 0; i < result->nr_pairs; i++)

@@ -10,7 +10,7 @@ OBJECTS := $(patsubst ../../user/%.c,$(OUT)/%.o,$(wildcard ../../user/*.c ../../
 $(OUT)/probe: probe.c tool
 	$(CC) -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -I../../user -I../../include $(SANITIZED) \
 		-o $@ $< $(filter-out %/main.o,$(OBJECTS)) \
-		$(shell pkg-config --libs json-c libbpf libelf) -lm
+		$(shell pkg-config --libs json-c libbpf libelf ncursesw) -lm
 
 tool:
 	$(MAKE) -C ../../user O=$(OUT) CFLAGS='$(SANITIZED)'

@@ -7,6 +7,9 @@
 
 int command_run(const struct options *options);
 int command_show(const struct options *options);
+int command_top(const struct options *options);
+int command_diff(const struct options *options);
+int command_check(const struct options *options);
 int command_list(const struct options *options);
 int command_add(const struct options *options);
 int command_del(const struct options *options);

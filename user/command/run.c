@@ -14,7 +14,6 @@ struct run {
 	struct session session;
 	struct child child;
 	struct report report;
-	struct result reported;	/* the intervals so far */
 	sigset_t signals;	/* blocked, and taken by wait_for_stop() */
 	int farewell;		/* the signal that the command still has to be sent, or 0 */
 };
@@ -49,7 +48,7 @@ static bool wait_for_stop(struct run *run, __u64 deadline)
 	return true;
 }
 
-static int report_now(struct run *run)
+static int report_now(struct run *run, bool last)
 {
 	struct result result;
 	int status = session_read(&run->session, &result);
@@ -57,8 +56,8 @@ static int report_now(struct run *run)
 	if (!status && outputs_show_tasks(run->options->outputs))
 		tasks_inspect(&result, "/proc");
 	if (!status && run->options->interval_ns)
-		result_to_interval(&result, &run->reported);
-	if (!status)
+		status = report_interval(&run->report, &result, last);
+	else if (!status)
 		status = report_write(&run->report, &result);
 	result_free(&result);
 	return status;
@@ -73,7 +72,7 @@ static int measure(struct run *run)
 		/* Ticks keep to the start's grid; those that a slow reader missed are skipped. */
 		__u64 tick = step ? start + ((now_ns() - start) / step + 1) * step : NEVER;
 		bool last = wait_for_stop(run, tick < end ? tick : end) || now_ns() >= end;
-		int status = report_now(run);
+		int status = report_now(run, last);
 
 		if (status || last)
 			return status;
@@ -136,7 +135,6 @@ static int run_words(const struct options *options, struct words *words)
 	if (!status)
 		status = measure(&run);
 	session_end(&run.session);
-	result_free(&run.reported);
 	status = report_close(&run.report, status);
 	command_status = end_command(&run);
 	return status ? status : command_status;

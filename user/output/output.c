@@ -12,6 +12,8 @@ static const struct output * const outputs[] = {
 	&output_open,
 	&output_slowest,
 	&output_json,
+	&output_prometheus,
+	&output_html,
 	NULL
 };
 
@@ -119,23 +121,29 @@ static void say_notices(struct report *report, const struct pair *pair)
 int report_open(struct report *report, unsigned int chosen, const char *path)
 {
 	*report = (struct report){ .outputs = chosen ? chosen : 1 };
+	for (size_t i = 0; outputs[i]; i++) {
+		if (!(chosen & 1U << i) || outputs[i]->view)
+			continue;
+		if (report->whole)
+			return misuse("--%s and --%s are each a whole report; choose one",
+				      report->whole->name, outputs[i]->name);
+		report->whole = outputs[i];
+	}
 	return sink_open(&report->sink, path);
 }
 
 int report_write(struct report *report, const struct result *result)
 {
-	const struct output *whole = NULL;
 	int status = sink_begin(&report->sink);
 
 	if (status)
 		return status;
-	for (size_t i = 0; outputs[i]; i++)
-		if (report->outputs & 1U << i && outputs[i]->document)
-			whole = outputs[i];
-	if (whole)
-		whole->document(report->sink.file, result);
-	else
+	if (!report->whole)
 		print_views(report, result);
+	else if (report->whole->digest)
+		report->whole->digest(report->sink.file, result, &report->timeline);
+	else
+		report->whole->document(report->sink.file, result);
 	status = sink_flush(&report->sink);
 	for (size_t i = 0; i < result->nr_pairs; i++)
 		say_notices(report, &result->pairs[i]);
@@ -143,8 +151,36 @@ int report_write(struct report *report, const struct result *result)
 	return status;
 }
 
+static void extend_timeline(struct report *report, const struct result *now)
+{
+	struct result interval;
+
+	result_copy_figures(&interval, now);
+	result_to_interval(&interval, &report->reported);
+	timeline_add(&report->timeline, &interval);
+	result_free(&interval);
+}
+
+int report_interval(struct report *report, struct result *now, bool last)
+{
+	if (!report->whole || !report->whole->digest) {
+		result_to_interval(now, &report->reported);
+		return report_write(report, now);
+	}
+	if (report->whole->shows_time)
+		extend_timeline(report, now);
+	if (last)
+		return report_write(report, now);
+	/* A stream cannot take back what it was given, so it gets only the last. */
+	if (!report->sink.target)
+		return 0;
+	return report_write(report, now) ?: sink_replace(&report->sink);
+}
+
 int report_close(struct report *report, int status)
 {
 	result_free(&report->said);
+	result_free(&report->reported);
+	timeline_free(&report->timeline);
 	return sink_close(&report->sink, status);
 }

@@ -87,7 +87,7 @@ int sink_flush(struct sink *sink)
 	return fflush(sink->file) || ferror(sink->file) ? cannot_write(sink) : 0;
 }
 
-int sink_close(struct sink *sink, int status)
+static int finish(struct sink *sink, int status)
 {
 	bool drafted = sink->file && sink->draft;
 
@@ -99,7 +99,19 @@ int sink_close(struct sink *sink, int status)
 		status = cannot_write(sink);
 	if (drafted && status)
 		unlink(sink->draft);
+	sink->file = NULL;
+	replace(&sink->draft, NULL);
+	return status;
+}
+
+int sink_replace(struct sink *sink)
+{
+	return finish(sink, 0);
+}
+
+int sink_close(struct sink *sink, int status)
+{
+	status = finish(sink, status);
 	free(sink->target);
-	free(sink->draft);
 	return status;
 }

@@ -17,6 +17,8 @@ int sink_open(struct sink *sink, const char *path);
 /* Makes @sink->file ready. */
 int sink_begin(struct sink *sink);
 int sink_flush(struct sink *sink);
+/* Puts the draft in place of @sink->target. sink_begin() starts another. */
+int sink_replace(struct sink *sink);
 /* Replaces the file only if @status is 0. Returns @status, or its own failure. */
 int sink_close(struct sink *sink, int status);
 
