@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "output/prometheus-labels.h"
+#include "text.h"
+
+char *prometheus_value(const char *text)
+{
+	char *shown = text_printable(text ?: "");
+	char *value = zalloc(strlen(shown) * 2 + 1, 1), *end = value;
+
+	/* The format's third escape is for a newline, and none is left. */
+	for (const char *next = shown; *next; next++) {
+		if (*next == '"' || *next == '\\')
+			*end++ = '\\';
+		*end++ = *next;
+	}
+	free(shown);
+	return value;
+}
+
+static void respell_value(char **text)
+{
+	replace(text, prometheus_value(*text));
+}
+
+static bool is_reserved(const char *name)
+{
+	static const char * const reserved[] = {
+		"pair", "op", "measure", "value", "le", "quantile", "job", "instance",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(reserved); i++)
+		if (!strcmp(name, reserved[i]))
+			return true;
+	return false;
+}
+
+/* The letters and digits of @label, in lower case, with one underscore for each gap. */
+static char *legal_name(const char *label)
+{
+	char *name = zalloc(strlen(label) + 1, 1), *end = name;
+	bool gap = false;
+
+	for (; *label; label++) {
+		int c = *label >= 'A' && *label <= 'Z' ? *label - 'A' + 'a' : *label;
+
+		if ((c < 'a' || c > 'z') && (c < '0' || c > '9')) {
+			gap = end > name;
+			continue;
+		}
+		if (gap)
+			*end++ = '_';
+		*end++ = (char)c;
+		gap = false;
+	}
+	if (*name < 'a' || is_reserved(name))
+		replace(&name, format("by%s%s", *name ? "_" : "", name));
+	return name;
+}
+
+/* Takes @stem. Returns it, with @joint and a number if that is one of @taken. */
+static char *unique_name(char *stem, char joint, char * const *taken, size_t nr)
+{
+	char *name = copy(stem);
+	size_t number = 1, i = 0;
+
+	while (i < nr) {
+		if (taken[i] && !strcmp(taken[i], name)) {
+			replace(&name, format("%s%c%zu", stem, joint, ++number));
+			i = 0;
+		} else {
+			i++;
+		}
+	}
+	free(stem);
+	return name;
+}
+
+/* The names depend on this pair alone, so hosts agree on them whatever else they time. */
+static void respell_labels(struct pair *pair)
+{
+	char *names[MAX_LABELS] = {};
+
+	/* A label that needs no change has the first claim on its name. */
+	for (size_t i = 0; i < pair->nr_labels; i++) {
+		names[i] = legal_name(pair->labels[i]);
+		if (strcmp(names[i], pair->labels[i]) != 0)
+			replace(&names[i], NULL);
+	}
+	for (size_t i = 0; i < pair->nr_labels; i++) {
+		if (!names[i])
+			names[i] = unique_name(legal_name(pair->labels[i]), '_', names,
+					       pair->nr_labels);
+		replace(&pair->labels[i], names[i]);
+	}
+}
+
+static void respell_rows(struct pair *pair, const char *name)
+{
+	const char *fault;
+
+	respell_value(&pair->measure);
+	for (size_t i = 0; i < pair->nr_rows; i++) {
+		struct row *row = &pair->rows[i];
+
+		respell_value(&row->key.op);
+		for (size_t j = 0; j < pair->nr_labels; j++)
+			respell_value(&row->key.by[j]);
+		for (size_t j = 0; j < row->nr_values; j++)
+			respell_value(&row->values[j].name);
+	}
+	/* Prometheus cannot tell an absent label from an empty one, so such rows are added up. */
+	fault = pair_settle(pair);
+	if (!fault)
+		return;
+	say("warning: %s: its rows are left out: %s", name, fault);
+	while (pair->nr_rows)
+		row_free(&pair->rows[--pair->nr_rows]);
+}
+
+void prometheus_respell(struct result *to, const struct result *from)
+{
+	char **names = zalloc(from->nr_pairs, sizeof(*names));
+
+	result_copy_figures(to, from);
+	for (size_t i = 0; i < from->nr_pairs; i++) {
+		struct pair *pair = &to->pairs[i];
+
+		/* Saved results can hold namesakes. The module allows no slash in a name. */
+		names[i] = unique_name(prometheus_value(pair->name), '/', names, i);
+		replace(&pair->name, names[i]);
+		respell_value(&pair->definition);
+		respell_labels(pair);
+		respell_rows(pair, from->pairs[i].name);
+	}
+	free(names);
+}
