@@ -214,7 +214,24 @@ void result_copy_figures(struct result *to, const struct result *from)
 			pair_label(pair, old->labels[i]);
 		for (size_t i = 0; i < old->nr_rows; i++)
 			row_copy(APPEND(pair->rows, pair->nr_rows), &old->rows[i]);
+		for (size_t i = 0; i < old->nr_notices; i++)
+			pair_add_notice(pair, old->notices[i].kind, old->notices[i].text);
 	}
+}
+
+char *result_summary(const struct result *result)
+{
+	char *text = NULL;
+
+	for (unsigned int term = PL_COMPLETED; term < PL_NR_TERMS; term++) {
+		__u64 sum = 0;
+
+		for (size_t i = 0; i < result->nr_pairs; i++)
+			sum += result->pairs[i].ledger[term];
+		if (sum || term <= PL_OPEN)
+			extend(&text, "%s%s %llu", text ? ", " : "", pl_term_name(term), sum);
+	}
+	return text;
 }
 
 struct pair *result_find_id(const struct result *result, __u64 id)

@@ -129,8 +129,10 @@ struct row *pair_rows_by_total(const struct pair *pair);
 void pair_drop_spans(struct pair *pair);
 void pair_free(struct pair *pair);
 
-/* Leaves out the spans and the notices. */
+/* Leaves out the open and the slowest spans. */
 void result_copy_figures(struct result *to, const struct result *from);
+/* The ledgers of all its pairs, added up, on one line. Allocates. */
+char *result_summary(const struct result *result);
 struct pair *result_find_id(const struct result *result, __u64 id);
 void result_keep(struct result *result, bool (*wanted)(const struct pair *, const void *),
 		 const void *context);

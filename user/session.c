@@ -69,6 +69,21 @@ static int add_pairs(struct words *words)
 	return status ? status : kernel_control("add", words);
 }
 
+int session_parse(struct words *words, const struct options *options)
+{
+	int status = words_parse(words, options->args, options->nr_args);
+
+	if (!status && words_have(words, "owner"))
+		return misuse("this command owns its pairs; owner= is for 'pairlat add'");
+	return status;
+}
+
+int session_join(struct session *session)
+{
+	*session = (struct session){ .owner_fd = -1 };
+	return kernel_connect(false);
+}
+
 int session_begin(struct session *session, struct words *words, pid_t command)
 {
 	int status = kernel_connect(true);
@@ -112,10 +127,23 @@ static void copy_notes(struct pair *pair, const struct pair *added)
 			pair_add_notice(pair, NULL, added->notices[i].text);
 }
 
+static int read_all_pairs(struct result *result)
+{
+	int status = kernel_read(result);
+
+	if (status)
+		return status;
+	typed_recall(result);
+	return result->nr_pairs ? 0 : fail("there are no pairs; give words, or use 'pairlat add'");
+}
+
 int session_read(struct session *session, struct result *result)
 {
-	int status = read_own(session, result);
+	int status;
 
+	if (session->owner_fd < 0)
+		return read_all_pairs(result);
+	status = read_own(session, result);
 	if (status)
 		return status;
 	result_keep(&session->added, survives, result);

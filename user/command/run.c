@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <time.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 #include "child.h"
 #include "command/command.h"
 #include "input/tasks.h"
 #include "output/output.h"
+#include "progress.h"
 #include "session.h"
-
-#define NEVER	(~0ULL)
 
 struct run {
 	const struct options *options;
@@ -18,31 +18,21 @@ struct run {
 	int farewell;		/* the signal that the command still has to be sent, or 0 */
 };
 
-static __u64 now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
-}
-
 /* Waits until @deadline for SIGINT, SIGTERM or the command's end. False if none came. */
 static bool wait_for_stop(struct run *run, __u64 deadline)
 {
 	while (!child_has_ended(&run->child)) {
-		__u64 now = now_ns(), left = deadline > now ? deadline - now : 0;
-		struct timespec timeout = {
-			(time_t)(left / NS_PER_SECOND), (long)(left % NS_PER_SECOND),
-		};
+		bool due = pace_now() >= deadline;
+		struct timespec left;
 		siginfo_t info;
-		int taken = sigtimedwait(&run->signals, &info, deadline == NEVER ? NULL : &timeout);
+		int taken = sigtimedwait(&run->signals, &info, pace_until(deadline, &left));
 
 		if (taken == SIGINT || taken == SIGTERM) {
 			/* The terminal's Ctrl-C has reached the command already. */
 			run->farewell = info.si_code == SI_KERNEL ? 0 : taken;
 			return true;
 		}
-		if (taken < 0 && !left)
+		if (taken < 0 && due)
 			return false;
 	}
 	return true;
@@ -63,20 +53,45 @@ static int report_now(struct run *run, bool last)
 	return status;
 }
 
+static int show_progress(struct run *run, const struct pace *pace)
+{
+	struct result result;
+	int status;
+
+	/* Reading may have a warning to give. */
+	progress_hide();
+	if (!progress_is_welcome())
+		return 0;
+	status = session_read(&run->session, &result);
+	if (!status)
+		progress_show(pace, &result);
+	result_free(&result);
+	return status;
+}
+
 static int measure(struct run *run)
 {
-	__u64 start = now_ns(), step = run->options->interval_ns;
-	__u64 end = run->options->duration_ns ? start + run->options->duration_ns : NEVER;
+	const struct options *options = run->options;
+	struct pace reports = pace_begin(options->interval_ns, options->duration_ns);
+	struct pace glances = { reports.start, 0, NEVER };
+	bool last = false;
+	int status = 0;
 
-	for (;;) {
-		/* Ticks keep to the start's grid; those that a slow reader missed are skipped. */
-		__u64 tick = step ? start + ((now_ns() - start) / step + 1) * step : NEVER;
-		bool last = wait_for_stop(run, tick < end ? tick : end) || now_ns() >= end;
-		int status = report_now(run, last);
+	/* A command has the terminal to itself. */
+	if (!options->command && isatty(STDERR_FILENO))
+		glances.step = NS_PER_SECOND;
+	while (!status && !last) {
+		__u64 report = pace_next(&reports), glance = pace_next(&glances);
 
-		if (status || last)
-			return status;
+		last = wait_for_stop(run, MIN(report, glance)) || pace_is_over(&reports);
+		if (last || pace_now() >= report) {
+			progress_hide();
+			status = report_now(run, last);
+		}
+		if (!status && !last && pace_now() >= glance)
+			status = show_progress(run, &reports);
 	}
+	return status;
 }
 
 static int begin(struct run *run, struct words *words)
@@ -103,7 +118,7 @@ static int end_command(struct run *run)
 	if (run->farewell)
 		kill(run->child.pid, run->farewell);
 	/* Signals in this grace are taken as echoes of the first: timeout(1) sends two. */
-	for (__u64 grace = now_ns() + NS_PER_SECOND; wait_for_stop(run, grace);)
+	for (__u64 grace = pace_now() + NS_PER_SECOND; wait_for_stop(run, grace);)
 		if (run->child.ended)
 			return run->child.status;
 	say("waiting for %s to end; Ctrl-C kills it", run->child.name);
@@ -143,10 +158,8 @@ static int run_words(const struct options *options, struct words *words)
 int command_run(const struct options *options)
 {
 	struct words words = {};
-	int status = words_parse(&words, options->args, options->nr_args);
+	int status = session_parse(&words, options);
 
-	if (!status && words_have(&words, "owner"))
-		status = misuse("run owns its pairs; owner= is for 'pairlat add'");
 	if (!status)
 		status = run_words(options, &words);
 	words_free(&words);

@@ -1,8 +1,169 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <curses.h>
+#include <sys/param.h>
+
 #include "command/command.h"
+#include "output/output.h"
+#include "pace.h"
+#include "session.h"
+#include "top/draw.h"
+#include "top/terminal.h"
+
+#define CONTROL(letter)	((letter) & 0x1f)
+
+struct top {
+	struct session session;
+	struct board board;
+	struct result whole, interval;	/* as of the last tick */
+	struct result reported;		/* the intervals so far */
+};
+
+static void show_results(struct top *top)
+{
+	board_fill(&top->board, top->board.cumulative ? &top->whole : &top->interval);
+}
+
+static int take_interval(struct top *top)
+{
+	int status;
+
+	board_fill(&top->board, NULL);
+	result_free(&top->whole);
+	result_free(&top->interval);
+	status = session_read(&top->session, &top->whole);
+	if (status)
+		return status;
+	result_copy_figures(&top->interval, &top->whole);
+	result_to_interval(&top->interval, &top->reported);
+	return 0;
+}
+
+static void sort_by(struct board *board, size_t column, bool reversed)
+{
+	board->sort = column % board_nr_columns(board);
+	board->reversed = reversed;
+	board->first_line = 0;
+	board_sort(board);
+}
+
+static void scroll_by(struct board *board, long lines)
+{
+	board->first_line = MAX((long)board->first_line + lines, 0);
+}
+
+static void take_key(struct top *top, int key)
+{
+	static const char letters[NR_FIXED_COLUMNS] = {
+		[BOARD_NAME] = 'n', [BOARD_COUNT] = 'c', [BOARD_TOTAL] = 't', [BOARD_MEAN] = 'm',
+		[BOARD_P50] = '5', [BOARD_P99] = '9', [BOARD_MAX] = 'x',
+	};
+	struct board *board = &top->board;
+
+	for (size_t column = 0; column < NR_FIXED_COLUMNS; column++)
+		if (key == letters[column])
+			sort_by(board, column, false);
+	switch (key) {
+	case '<':
+	case KEY_LEFT:
+		sort_by(board, board->sort + board_nr_columns(board) - 1, false);
+		break;
+	case '>':
+	case KEY_RIGHT:
+		sort_by(board, board->sort + 1, false);
+		break;
+	case 'r':
+		sort_by(board, board->sort, !board->reversed);
+		break;
+	case 'a':
+		board->cumulative = !board->cumulative;
+		show_results(top);
+		break;
+	case ' ':
+		board->paused = !board->paused;
+		break;
+	case KEY_UP:
+	case KEY_DOWN:
+		scroll_by(board, key == KEY_UP ? -1 : 1);
+		break;
+	case KEY_PPAGE:
+	case KEY_NPAGE:
+		scroll_by(board, (key == KEY_PPAGE ? -1 : 1) * (long)draw_page_size());
+		break;
+	case KEY_HOME:
+	case KEY_END:
+		board->first_line = key == KEY_HOME ? 0 : board->nr_lines;
+		break;
+	case CONTROL('l'):
+		clearok(curscr, TRUE);
+		break;
+	default:
+		break;
+	}
+}
+
+static int watch(struct top *top, const struct options *options)
+{
+	struct pace pace = pace_begin(options->interval_ns ?: NS_PER_SECOND, options->duration_ns);
+	__u64 tick = pace_next(&pace);
+
+	show_results(top);
+	for (;;) {
+		int key, status;
+
+		draw_board(&top->board);
+		key = terminal_wait(tick);
+		if (key == TERMINAL_STOP || key == 'q' || pace_is_over(&pace))
+			return 0;
+		take_key(top, key);
+		if (pace_now() < tick)
+			continue;
+		/* The interval after a pause covers the pause too, so nothing goes unshown. */
+		if (!top->board.paused) {
+			status = take_interval(top);
+			if (status)
+				return status;
+			show_results(top);
+		}
+		tick = pace_next(&pace);
+	}
+}
+
+static int begin(struct top *top, const struct options *options, struct words *words)
+{
+	int status;
+
+	if (options->nr_args)
+		return session_begin(&top->session, words, 0);
+	status = session_join(&top->session) ?: take_interval(top);
+	/* What these pairs measured before now is no interval of ours. */
+	result_free(&top->interval);
+	top->reported.interval = 0;
+	return status;
+}
 
 int command_top(const struct options *options)
 {
-	(void)options;
-	return fail("top is not in this version");
+	struct top top = { .session.owner_fd = -1, .board.sort = BOARD_TOTAL };
+	struct words words = {};
+	int status = options->nr_args ? session_parse(&words, options) : 0;
+
+	if (!status)
+		status = terminal_check();
+	if (!status)
+		status = begin(&top, options, &words);
+	if (!status)
+		status = terminal_open();
+	if (!status)
+		status = watch(&top, options);
+	terminal_close();
+	session_end(&top.session);
+	for (size_t i = 0; i < top.whole.nr_pairs; i++)
+		for (size_t j = 0; j < top.whole.pairs[i].nr_notices; j++)
+			notice_say(&top.whole.pairs[i], &top.whole.pairs[i].notices[j]);
+	board_fill(&top.board, NULL);
+	result_free(&top.whole);
+	result_free(&top.interval);
+	result_free(&top.reported);
+	words_free(&words);
+	return status;
 }

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "output/grid.h"
+#include "top/board.h"
+
+size_t board_nr_columns(const struct board *board)
+{
+	return NR_FIXED_COLUMNS + board->nr_counters;
+}
+
+const char *board_title(const struct board *board, size_t column)
+{
+	static const char * const titles[NR_FIXED_COLUMNS] = {
+		[BOARD_COUNT] = "count", [BOARD_TOTAL] = "total", [BOARD_MEAN] = "mean",
+		[BOARD_P50] = "p50", [BOARD_P99] = "p99", [BOARD_MAX] = "max",
+	};
+
+	if (column == BOARD_NAME)
+		return board->title;
+	return column < NR_FIXED_COLUMNS ? titles[column] :
+					   board->counters[column - NR_FIXED_COLUMNS];
+}
+
+static const struct value *value_in(const struct board *board, const struct board_line *line,
+				    size_t column)
+{
+	if (column < NR_FIXED_COLUMNS)
+		return line->value;
+	return row_value(line->row, board_title(board, column));
+}
+
+/* -1 if the line has none in that column. */
+static long double figure(const struct board *board, const struct board_line *line, size_t column)
+{
+	const struct value *value = value_in(board, line, column);
+
+	if (column == BOARD_COUNT)
+		return line->row->count;
+	if (column == BOARD_NAME || !value || !value->count)
+		return -1;
+	switch (column) {
+	case BOARD_TOTAL:
+		return value->sum;
+	case BOARD_P50:
+		return value_percentile(value, 500);
+	case BOARD_P99:
+		return value_percentile(value, 990);
+	case BOARD_MAX:
+		return value->max;
+	default:
+		return value_mean(value);
+	}
+}
+
+char *board_cell(const struct board *board, const struct board_line *line, size_t column)
+{
+	long double amount = figure(board, line, column);
+
+	if (column == BOARD_NAME)
+		return copy(line->name);
+	if (column == BOARD_COUNT)
+		return format("%llu", line->row->count);
+	if (column == BOARD_MEAN || column >= NR_FIXED_COLUMNS)
+		return figure_mean(value_in(board, line, column));
+	return amount < 0 ? copy("-") : figure_in(line->value->unit, (__u64)amount);
+}
+
+/* Figures fall and names rise. Names also break ties, so that equal lines keep their places. */
+static int compare_lines(const void *a, const void *b, void *board)
+{
+	const struct board_line *x = a, *y = b;
+	int order = (x->rank < y->rank) - (x->rank > y->rank) ?: strcmp(x->name, y->name);
+
+	return ((const struct board *)board)->reversed ? -order : order;
+}
+
+void board_sort(struct board *board)
+{
+	if (board->sort >= board_nr_columns(board))
+		board->sort = BOARD_TOTAL;
+	for (size_t i = 0; i < board->nr_lines; i++)
+		board->lines[i].rank = figure(board, &board->lines[i], board->sort);
+	if (board->nr_lines)
+		qsort_r(board->lines, board->nr_lines, sizeof(*board->lines), compare_lines, board);
+}
+
+static void add_counter(struct board *board, const char *name)
+{
+	for (size_t i = 0; i < board->nr_counters; i++)
+		if (!strcmp(board->counters[i], name))
+			return;
+	*APPEND(board->counters, board->nr_counters) = name;
+}
+
+static void add_line(struct board *board, const struct pair *pair, const struct row *row)
+{
+	struct board_line *line = APPEND(board->lines, board->nr_lines);
+
+	*line = (struct board_line){ pair, row, row_value(row, pair->measure), NULL, 0 };
+	if (board->result->nr_pairs > 1)
+		extend(&line->name, "%s ", pair->name);
+	extend(&line->name, "%s", row->key.op);
+	for (size_t i = 0; i < pair->nr_labels; i++)
+		extend(&line->name, " %s", row->key.by[i] ?: "-");
+	for (const struct value *value = row->values; value < row->values + row->nr_values; value++)
+		if (value != line->value)
+			add_counter(board, value->name);
+}
+
+static char *title_of_names(const struct result *result)
+{
+	char *title;
+
+	if (result->nr_pairs != 1)
+		return copy("pair op by");
+	title = copy("op");
+	for (size_t i = 0; i < result->pairs->nr_labels; i++)
+		extend(&title, " %s", result->pairs->labels[i]);
+	return title;
+}
+
+void board_fill(struct board *board, const struct result *result)
+{
+	for (size_t i = 0; i < board->nr_lines; i++)
+		free(board->lines[i].name);
+	free(board->lines);
+	free(board->counters);
+	board->lines = NULL;
+	board->counters = NULL;
+	board->nr_lines = 0;
+	board->nr_counters = 0;
+	board->result = result;
+	replace(&board->title, result ? title_of_names(result) : NULL);
+	if (!result)
+		return;
+	for (size_t i = 0; i < result->nr_pairs; i++)
+		for (size_t j = 0; j < result->pairs[i].nr_rows; j++)
+			add_line(board, &result->pairs[i], &result->pairs[i].rows[j]);
+	board_sort(board);
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What "top" shows: the rows of every pair as one sorted table, and how it is being looked at. */
+#ifndef PAIRLAT_TOP_BOARD_H
+#define PAIRLAT_TOP_BOARD_H
+
+#include "result.h"
+
+/* A counter's column is NR_FIXED_COLUMNS plus its index. */
+enum board_column {
+	BOARD_NAME,
+	BOARD_COUNT,
+	BOARD_TOTAL,
+	BOARD_MEAN,
+	BOARD_P50,
+	BOARD_P99,
+	BOARD_MAX,
+	NR_FIXED_COLUMNS
+};
+
+struct board_line {
+	const struct pair *pair;
+	const struct row *row;
+	const struct value *value;	/* the measured one */
+	char *name;
+	long double rank;		/* its figure in the sorted column, or -1 */
+};
+
+struct board {
+	/* The user's choices. */
+	size_t sort, first_line;
+	bool reversed, cumulative, paused;
+
+	/* All of these point into @result. */
+	const struct result *result;
+	struct board_line *lines;
+	const char **counters;
+	size_t nr_lines, nr_counters;
+	char *title;			/* of the names */
+};
+
+/* Shows @result, which must last until the next call. NULL frees what the board holds. */
+void board_fill(struct board *board, const struct result *result);
+void board_sort(struct board *board);
+size_t board_nr_columns(const struct board *board);
+const char *board_title(const struct board *board, size_t column);
+/* Allocates. */
+char *board_cell(const struct board *board, const struct board_line *line, size_t column);
+
+#endif /* PAIRLAT_TOP_BOARD_H */

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <curses.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <term.h>
+#include <unistd.h>
+
+#include "pace.h"
+#include "top/terminal.h"
+
+static SCREEN *screen;
+static sigset_t while_waiting;
+static volatile sig_atomic_t stopping;
+/* While messages are held back, stderr is a file in memory, and this is the real one. */
+static int real_stderr = -1;
+
+int terminal_check(void)
+{
+	bool addressable;
+	int found;
+
+	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+		return misuse("top needs a terminal; 'pairlat run -i 1s' prints the same intervals");
+	if (setupterm(NULL, STDOUT_FILENO, &found) == ERR)
+		return fail("TERM=%s names no terminal that is known here", getenv("TERM") ?: "");
+	addressable = tigetstr("cup");
+	del_curterm(cur_term);
+	return addressable ? 0 : fail("a '%s' terminal cannot move its cursor; try 'pairlat run -i 1s'",
+				      getenv("TERM"));
+}
+
+/* By name, since the locale that the user's terminal goes by need not be installed here. */
+bool terminal_has_utf8(void)
+{
+	static const char * const variables[] = { "LC_ALL", "LC_CTYPE", "LANG" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
+		const char *name = getenv(variables[i]);
+
+		if (name && *name)
+			return strcasestr(name, "utf-8") || strcasestr(name, "utf8");
+	}
+	return false;
+}
+
+static void hold_messages(void)
+{
+	int held = isatty(STDERR_FILENO) ? memfd_create("messages", MFD_CLOEXEC) : -1;
+
+	if (held < 0)
+		return;
+	real_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	if (real_stderr >= 0)
+		dup2(held, STDERR_FILENO);
+	close(held);
+}
+
+static void release_messages(void)
+{
+	size_t length;
+	char *held;
+
+	if (real_stderr < 0)
+		return;
+	lseek(STDERR_FILENO, 0, SEEK_SET);
+	held = read_all(STDERR_FILENO, &length);
+	dup2(real_stderr, STDERR_FILENO);
+	close(real_stderr);
+	real_stderr = -1;
+	if (held)
+		fputs(held, stderr);
+	free(held);
+}
+
+static void on_stop(int signal)
+{
+	stopping = signal;
+}
+
+/* They arrive only within ppoll(), so none can slip in between a test and the wait. */
+static void catch_signals(void)
+{
+	static const int stops[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+	struct sigaction action = { .sa_handler = on_stop };
+	sigset_t caught;
+
+	sigemptyset(&caught);
+	/* Curses has its own handlers for these two. */
+	sigaddset(&caught, SIGWINCH);
+	sigaddset(&caught, SIGTSTP);
+	for (size_t i = 0; i < ARRAY_SIZE(stops); i++) {
+		sigaddset(&caught, stops[i]);
+		sigaction(stops[i], &action, NULL);
+	}
+	sigprocmask(SIG_BLOCK, &caught, &while_waiting);
+}
+
+int terminal_open(void)
+{
+	catch_signals();
+	screen = newterm(NULL, stdout, stdin);
+	if (!screen)
+		return fail("cannot set up the terminal");
+	/* Running out of memory ends the program from wherever it is. */
+	atexit(terminal_close);
+	hold_messages();
+	cbreak();
+	noecho();
+	curs_set(0);
+	keypad(stdscr, TRUE);
+	nodelay(stdscr, TRUE);
+	return 0;
+}
+
+void terminal_close(void)
+{
+	if (!screen)
+		return;
+	endwin();
+	delscreen(screen);
+	screen = NULL;
+	release_messages();
+}
+
+int terminal_wait(__u64 deadline)
+{
+	struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
+
+	while (!stopping) {
+		struct timespec left;
+		int key = getch(), ready;
+
+		if (key != ERR)
+			return key;
+		ready = ppoll(&input, 1, pace_until(deadline, &left), &while_waiting);
+		if (!ready)
+			return TERMINAL_TIMEOUT;
+		if (ready < 0 ? errno != EINTR : input.revents != POLLIN)
+			break;
+	}
+	return TERMINAL_STOP;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Takes the terminal over for curses, and gives it back as it was. */
+#ifndef PAIRLAT_TOP_TERMINAL_H
+#define PAIRLAT_TOP_TERMINAL_H
+
+#include "util.h"
+
+/* What terminal_wait() returns in place of a key. */
+#define TERMINAL_TIMEOUT	(-1)
+#define TERMINAL_STOP		(-2)	/* a signal asks for the end, or the terminal has gone */
+
+/* Fails, with nothing changed, if stdin and stdout are not a terminal that curses can draw on. */
+int terminal_check(void);
+/* Messages are held back from now until terminal_close(). */
+int terminal_open(void);
+void terminal_close(void);
+int terminal_wait(__u64 deadline);
+bool terminal_has_utf8(void);
+
+#endif /* PAIRLAT_TOP_TERMINAL_H */
