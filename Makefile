@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
-# Entry points only: Kbuild lists the module's files, and tests/ holds the scripts.
+# Entry points only: Kbuild lists the module's files, packaging/ installs them, and tests/ holds
+# the scripts.
 
 KERNELRELEASE ?= $(shell uname -r)
 KDIR ?= /lib/modules/$(KERNELRELEASE)/build
+VERSION := $(shell sed -n 's/^.define PL_VERSION "\(.*\)"$$/\1/p' include/pairlat/version.h)
 
-# The guest's kernel for demo, vm and bench: a name in tests/vm/kernels.
+# The guest's kernel for demo, vm, bench and test-install: a name in tests/vm/kernels.
 guest := $(if $(KERNEL),--kernel $(KERNEL))
 
-.PHONY: all module tool clean demo vm test lint bench
+.PHONY: all module tool clean deb demo vm test test-install lint bench
 
 all: module tool
 
@@ -29,6 +31,11 @@ clean:
 		Module.symvers modules.order module/source/syscall-table.h
 	find module \( -name '*.o' -o -name '.*.cmd' -o -name '.*.d' \) -delete
 
+include packaging/install.mk
+
+deb:
+	@packaging/make-deb '$(VERSION)' '$(or $(PAIRLAT_BUILD),build)'
+
 demo:
 	@tests/vm/run $(guest) --build module,tool,helpers -- tests/vm/demo
 
@@ -37,6 +44,9 @@ vm:
 
 test:
 	@tests/run
+
+test-install:
+	@tests/install/run $(KERNEL)
 
 lint:
 	@tests/lint
