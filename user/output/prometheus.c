@@ -180,21 +180,21 @@ static void print_rows(struct export *export, const struct family *family)
 	}
 }
 
+#define TERM(name, help) { "pairlat_ledger_" name "_total", "counter", help }
+
 /* A family for each term, since a sum over the terms would mean nothing. */
 static const struct family ledger_families[PL_NR_TERMS] = {
-#define TERM(term, name, help) [term] = { "pairlat_ledger_" name "_total", "counter", help }
-	TERM(PL_ENTERED, "entered", "Enters that passed the filters."),
-	TERM(PL_COMPLETED, "completed", "Spans that were timed."),
+	[PL_ENTERED] = TERM("entered", "Enters that passed the filters."),
+	[PL_COMPLETED] = TERM("completed", "Spans that were timed."),
 	[PL_OPEN] = { "pairlat_ledger_open", "gauge", "Spans still waiting for their exit." },
-	TERM(PL_REPLACED, "replaced", "Starts given up for a second enter on the same key."),
-	TERM(PL_IGNORED, "ignored", "Second enters passed over, and spans that failed a test."),
-	TERM(PL_EVICTED, "evicted", "Old starts pushed out to make room."),
-	TERM(PL_ABANDONED, "abandoned", "Starts whose exit can no longer come."),
-	TERM(PL_NO_ROOM, "no_room", "Enters that a limit refused."),
-	TERM(PL_UNMATCHED, "unmatched", "Exits that found no start."),
-	TERM(PL_MISSED, "missed", "Hits dropped before they could be looked at."),
-	TERM(PL_BACKWARD, "backward", "Completed spans whose clock ran backward."),
-#undef TERM
+	[PL_REPLACED] = TERM("replaced", "Starts given up for a second enter on the same key."),
+	[PL_IGNORED] = TERM("ignored", "Second enters passed over, and spans that failed a test."),
+	[PL_EVICTED] = TERM("evicted", "Old starts pushed out to make room."),
+	[PL_ABANDONED] = TERM("abandoned", "Starts whose exit can no longer come."),
+	[PL_NO_ROOM] = TERM("no_room", "Enters that a limit refused."),
+	[PL_UNMATCHED] = TERM("unmatched", "Exits that found no start."),
+	[PL_MISSED] = TERM("missed", "Hits dropped before they could be looked at."),
+	[PL_BACKWARD] = TERM("backward", "Completed spans whose clock ran backward."),
 };
 
 static void print_term(struct export *export, unsigned int term)

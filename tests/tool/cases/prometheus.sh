@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2153
 #
 # The Prometheus export. tests/prometheus/run gives it to Prometheus itself.
 
@@ -30,7 +30,8 @@ prom_counted() {
 # prom_buckets FAMILY SCALE: the same, from the export on stdin.
 prom_buckets() {
 	sed -n "s/^$1_bucket{.*,le=\"\(.*\)\"}/\1/p" |
-		awk -v scale="$2" '$1 == "+Inf" { print; next } { printf "%.0f %s\n", $1 * scale, $2 }'
+		awk -v scale="$2" '$1 == "+Inf" { print; next }
+			{ printf "%.0f %s\n", $1 * scale, $2 }'
 }
 
 # prom_has LINE...: the file "out" has each.
@@ -161,7 +162,8 @@ prom_label_values() {
 	pairlat show r.json --prometheus >out
 	set -- "\"$spelt\""
 	prom_has "pairlat_value_events_total{pair=$1,op=$1,comm=$1,value=$1} 5" \
-		"pairlat_pair_info{pair=$1,definition=$1} 1" "pairlat_pair_warning{pair=$1,kind=$1} 1"
+		"pairlat_pair_info{pair=$1,definition=$1} 1" \
+		"pairlat_pair_warning{pair=$1,kind=$1} 1"
 	equal 'what is not plain' "$(sed 's/\xc3\xa9//g' out | tr -d ' -~\n')" ''
 }
 check 'quotes, escape codes and invalid UTF-8 stay text' prom_label_values
