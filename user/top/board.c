@@ -80,7 +80,7 @@ void board_sort(struct board *board)
 	if (board->sort >= board_nr_columns(board))
 		board->sort = BOARD_TOTAL;
 	for (size_t i = 0; i < board->nr_lines; i++)
-		board->lines[i].rank = figure(board, &board->lines[i], board->sort);
+		board->lines[i].rank = (double)figure(board, &board->lines[i], board->sort);
 	if (board->nr_lines)
 		qsort_r(board->lines, board->nr_lines, sizeof(*board->lines), compare_lines, board);
 }

@@ -22,7 +22,7 @@ struct board_line {
 	const struct row *row;
 	const struct value *value;	/* the measured one */
 	char *name;
-	long double rank;		/* its figure in the sorted column, or -1 */
+	double rank;			/* its figure in the sorted column, or -1 */
 };
 
 struct board {

@@ -12,7 +12,7 @@
 #include "pace.h"
 #include "top/terminal.h"
 
-static SCREEN *screen;
+static struct screen *screen;
 static sigset_t while_waiting;
 static volatile sig_atomic_t stopping;
 /* While messages are held back, stderr is a file in memory, and this is the real one. */
@@ -24,13 +24,14 @@ int terminal_check(void)
 	int found;
 
 	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
-		return misuse("top needs a terminal; 'pairlat run -i 1s' prints the same intervals");
+		return misuse("top needs a terminal; 'pairlat run -i 1s' prints its intervals");
 	if (setupterm(NULL, STDOUT_FILENO, &found) == ERR)
 		return fail("TERM=%s names no terminal that is known here", getenv("TERM") ?: "");
 	addressable = tigetstr("cup");
 	del_curterm(cur_term);
-	return addressable ? 0 : fail("a '%s' terminal cannot move its cursor; try 'pairlat run -i 1s'",
-				      getenv("TERM"));
+	if (!addressable)
+		return fail("TERM=%s cannot move its cursor; try 'pairlat run -i'", getenv("TERM"));
+	return 0;
 }
 
 /* By name, since the locale that the user's terminal goes by need not be installed here. */
