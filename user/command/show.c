@@ -48,10 +48,13 @@ static int read_live(struct result *result, const struct options *options)
 	return 0;
 }
 
-static int read_saved(struct result *result, const struct options *options)
+static int read_saved(struct result *result, struct report *report, const struct options *options)
 {
+	bool over_time = report->whole && report->whole->shows_time;
+	struct timeline *timeline = over_time ? &report->timeline : NULL;
+
 	for (size_t i = 0; i < options->nr_args; i++) {
-		int status = saved_load(result, options->args[i]);
+		int status = saved_replay(result, timeline, options->args[i]);
 
 		if (status)
 			return status;
@@ -79,7 +82,8 @@ int command_show(const struct options *options)
 		return misuse("show takes pairs or files, not both; a file has / or . in its name");
 	status = report_open(&report, options->outputs, options->path);
 	if (!status)
-		status = nr_files ? read_saved(&result, options) : read_live(&result, options);
+		status = nr_files ? read_saved(&result, &report, options) :
+				    read_live(&result, options);
 	if (!status)
 		status = report_write(&report, &result);
 	result_free(&result);

@@ -327,7 +327,8 @@ static const char *skip_blank(const char *next)
 	return next;
 }
 
-static int load_results(struct result *result, const char *path, const char *bytes, size_t length)
+static int load_results(struct result *result, struct timeline *timeline, const char *path,
+			const char *bytes, size_t length)
 {
 	const char *next = skip_blank(bytes), *end = bytes + length;
 	unsigned int line = 1;
@@ -348,6 +349,8 @@ static int load_results(struct result *result, const char *path, const char *byt
 			bool consecutive = previous && one.interval == previous + 1;
 
 			previous = one.interval;
+			if (timeline)
+				timeline_add(timeline, &one);
 			fault = copy(result_merge(result, &one, consecutive));
 		}
 		if (!fault)
@@ -363,7 +366,7 @@ static int load_results(struct result *result, const char *path, const char *byt
 	return EXIT_FAILURE;
 }
 
-int saved_load(struct result *result, const char *path)
+int saved_replay(struct result *result, struct timeline *timeline, const char *path)
 {
 	size_t length;
 	char *bytes = read_file(path, &length);
@@ -371,7 +374,12 @@ int saved_load(struct result *result, const char *path)
 
 	if (!bytes)
 		return fail("%s: %s", path, strerror(errno));
-	status = load_results(result, path, bytes, length);
+	status = load_results(result, timeline, path, bytes, length);
 	free(bytes);
 	return status;
+}
+
+int saved_load(struct result *result, const char *path)
+{
+	return saved_replay(result, NULL, path);
 }

@@ -4,10 +4,13 @@
 #define PAIRLAT_INPUT_SAVED_H
 
 #include "result.h"
+#include "timeline.h"
 
 #define SAVED_VERSION	1
 
 /* Merges every result in the file at @path into @result. */
 int saved_load(struct result *result, const char *path);
+/* Also adds each of them to @timeline, unless that is NULL. */
+int saved_replay(struct result *result, struct timeline *timeline, const char *path);
 
 #endif /* PAIRLAT_INPUT_SAVED_H */
