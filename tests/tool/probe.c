@@ -5,6 +5,7 @@
  *	probe whole DATA		a copy of the data file, as JSON
  *	probe tasks DATA		likewise, with what ./proc says of its open spans
  *	probe intervals DATA...		successive copies, as "run -i --json" reports them
+ *	probe page DATA...		successive copies, as "run -i --html" reports them
  *	probe refusal DATA PID		that writer's last refusal
  *	probe claim PID WORDS...	the command that "run" sends, with owner 9
  *	probe point OFFSET LENGTH WORDS...	the caret for a refusal of that command
@@ -44,6 +45,27 @@ static int replay(char **paths, const char *mode)
 	}
 	result_free(&reported);
 	return status;
+}
+
+static int replay_to_page(char **paths)
+{
+	unsigned int index = 0;
+	struct report report;
+	int status;
+
+	while (output_get(index) != &output_html)
+		index++;
+	status = report_open(&report, 1U << index, NULL);
+	for (; *paths && !status; paths++) {
+		size_t length;
+		char *data = must(read_file(*paths, &length));
+		struct result now;
+
+		status = data_parse(&now, data) ?: report_interval(&report, &now, !paths[1]);
+		result_free(&now);
+		free(data);
+	}
+	return report_close(&report, status);
 }
 
 static int show_refusal(const char *path, __u64 pid)
@@ -102,6 +124,8 @@ int main(int argc, char **argv)
 
 	if (!strcmp(mode, "whole") || !strcmp(mode, "intervals") || !strcmp(mode, "tasks"))
 		return replay(argv + 2, mode);
+	if (!strcmp(mode, "page"))
+		return replay_to_page(argv + 2);
 	if (!strcmp(mode, "refusal") && argc == 4)
 		return show_refusal(argv[2], number(argv[3]));
 	if ((!strcmp(mode, "claim") || !strcmp(mode, "point")) && argc > 3)

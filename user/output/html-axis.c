@@ -27,7 +27,10 @@ struct axis axis_over(const __u64 counts[NR_BANDS], const char *unit, unsigned i
 	} while (axis.end - axis.first < LEAST_BANDS);
 	while (axis.end - axis.first > axis.step * nr_steps)
 		axis.step++;
-	axis.end += (axis.step - (axis.end - axis.first) % axis.step) % axis.step;
+	/* Steps count from band 1. */
+	if (axis.first)
+		axis.first -= (axis.first - 1) % axis.step;
+	axis.end += (axis.step - (axis.end - 1) % axis.step) % axis.step;
 	return axis;
 }
 
@@ -58,17 +61,17 @@ __u64 axis_count(const struct axis *axis, const __u64 counts[NR_BANDS], unsigned
 {
 	__u64 count = 0;
 
-	for (unsigned int i = band; i < MIN(band + axis->step, NR_BANDS); i++)
+	for (unsigned int i = band; i < MIN(axis_next(axis, band), NR_BANDS); i++)
 		count += counts[i];
 	return count;
 }
 
 void axis_describe(FILE *file, const struct axis *axis, unsigned int band, __u64 count)
 {
-	__u64 low = band_low(band), high = band_low(band + axis->step) - 1;
+	__u64 low = band_low(band), high = band_low(axis_next(axis, band)) - 1;
 
 	html_put(file, "", figure_in(axis->unit, low));
-	if (band + axis->step >= NR_BANDS)
+	if (axis_next(axis, band) >= NR_BANDS)
 		fputs(" or more", file);
 	else if (high > low)
 		html_put(file, " to ", figure_in(axis->unit, high));

@@ -31,18 +31,15 @@ struct map {
 static char *elapsed(__u64 ns)
 {
 	static const __u64 sizes[] = { DAY, HOUR, MINUTE, NS_PER_SECOND };
-	size_t unit = 0;
-	char *text;
+	char *text = NULL;
 
 	if (ns < MINUTE)
 		return ns ? figure_short("ns", ns) : copy("0");
-	while (ns < sizes[unit])
-		unit++;
 	/* Intervals end a little to either side of a round time. */
-	ns += MIN(sizes[unit + 1] / 2, ~ns);
-	text = format("%llu%c", ns / sizes[unit], "dhms"[unit]);
-	if (ns % sizes[unit] >= sizes[unit + 1])
-		extend(&text, "%llu%c", ns % sizes[unit] / sizes[unit + 1], "dhms"[unit + 1]);
+	ns += MIN(NS_PER_SECOND / 2, ~ns);
+	for (size_t i = 0; i < ARRAY_SIZE(sizes); ns %= sizes[i++])
+		if (ns >= sizes[i])
+			extend(&text, "%llu%c", ns / sizes[i], "dhms"[i]);
 	return text;
 }
 
@@ -82,8 +79,9 @@ static void find_rates(struct map *map)
 		for (size_t i = 0; i < timeline->nr_columns; i++) {
 			if (!slivers && timeline->durations[i] < map->duration / MAX_COLUMNS / 4)
 				continue;
-			for (unsigned int band = axis->first; band < axis->end; band += axis->step) {
-				double now = rate(map, i, axis_count(axis, map->track->counts[i], band));
+			for_each_step(band, axis) {
+				__u64 count = axis_count(axis, map->track->counts[i], band);
+				double now = rate(map, i, count);
 
 				if (now)
 					map->least = map->most ? fmin(map->least, now) : now;
@@ -110,9 +108,9 @@ static void draw_column(FILE *file, const struct map *map, size_t column, __u64 
 	char *from = elapsed(start), *to = elapsed(end);
 	const struct axis *axis = &map->axis;
 
-	for (unsigned int band = axis->first; band < axis->end; band += axis->step) {
+	for_each_step(band, axis) {
 		__u64 count = axis_count(axis, map->track->counts[column], band);
-		int bottom = axis_edge(axis, band), top = axis_edge(axis, band + axis->step);
+		int bottom = axis_edge(axis, band), top = axis_edge(axis, axis_next(axis, band));
 
 		if (!count)
 			continue;
@@ -129,7 +127,9 @@ static void draw_column(FILE *file, const struct map *map, size_t column, __u64 
 
 static char *rate_figure(double now)
 {
-	return now < 10 ? format("%.2g", now) : figure_short("events", (__u64)fmin(now + 0.5, 1e18));
+	if (now < 10)
+		return format("%.2g", now);
+	return figure_short("events", (__u64)fmin(now + 0.5, 1e18));
 }
 
 static void print_legend(FILE *file, const struct map *map)

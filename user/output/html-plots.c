@@ -17,9 +17,10 @@ static void draw_bars(FILE *file, const struct axis *axis, const __u64 *counts, 
 {
 	if (!titled)
 		fputs("<path d=\"", file);
-	for (unsigned int band = axis->first; band < axis->end; band += axis->step) {
+	for_each_step(band, axis) {
 		__u64 count = axis_count(axis, counts, band);
-		int left = axis_edge(axis, band), width = axis_edge(axis, band + axis->step) - left;
+		int left = axis_edge(axis, band);
+		int width = axis_edge(axis, axis_next(axis, band)) - left;
 		int height = MAX((int)(PLOT_SIZE * (double)count / (double)tallest), LEAST_BAR);
 
 		if (!count)
@@ -42,7 +43,7 @@ void html_histogram(FILE *file, const struct axis *axis, const struct value *val
 	__u64 counts[NR_BANDS] = {}, tallest = 1;
 
 	bands_add(counts, value);
-	for (unsigned int band = axis->first; band < axis->end; band += axis->step)
+	for_each_step(band, axis)
 		tallest = MAX(tallest, axis_count(axis, counts, band));
 	plot_begin(file, "bars", "histogram");
 	axis_draw(file, axis, SIDE_BOTTOM, 140);

@@ -31,6 +31,7 @@ const char html_style[] =
 	"code,.notice,.empty{display:block;margin:8px 0;padding:6px 10px;border-radius:4px;"
 	"background:var(--panel)}\n"
 	"code{font:12px/1.5 ui-monospace,monospace}code,h4,td.t{white-space:pre-wrap}\n"
+	"code span,h2 span{display:inline-block}\n"
 	".notice{border-left:4px solid var(--mark)}.warning{border-color:var(--accent)}\n"
 	"summary{cursor:pointer}section>details>summary{padding:8px 0;color:var(--mark)}\n"
 

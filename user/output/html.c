@@ -44,11 +44,18 @@ static void print_heading(FILE *file, const struct pair *pair)
 		[SCOPE_COMMAND] = "the command and its descendants, ",
 		[SCOPE_MIXED] = "runs of different scopes, ",
 	};
+	char *words = copy(pair->definition);
 
 	html_put(file, "<h2>", copy(pair->name));
 	fprintf(file, " <span>%s", scopes[pair->scope]);
 	html_put(file, "over ", figure_in("ns", pair->duration_ns));
-	html_put(file, "</span></h2><code>", copy(pair->definition));
+	fputs("</span></h2><code>", file);
+	/* A browser would break a line inside a word, as at the dash of "->". */
+	for (char *rest = words; rest;) {
+		html_put(file, "<span>", copy(strsep(&rest, " ")));
+		fputs(rest ? "</span> " : "</span>", file);
+	}
+	free(words);
 	fputs("</code>\n", file);
 	for (size_t i = 0; i < pair->nr_notices; i++) {
 		html_put(file, pair->notices[i].kind ?

@@ -31,6 +31,15 @@ struct axis {
 	unsigned int first, end, step;
 };
 
+/* Where the step that begins at @band ends. Zero is always drawn on its own. */
+static inline unsigned int axis_next(const struct axis *axis, unsigned int band)
+{
+	return band ? band + axis->step : 1;
+}
+
+#define for_each_step(band, axis) \
+	for (unsigned int band = (axis)->first; band < (axis)->end; band = axis_next(axis, band))
+
 /* One that covers the bands in use in @counts, in about @nr_steps at most. */
 struct axis axis_over(const __u64 counts[NR_BANDS], const char *unit, unsigned int nr_steps);
 /* From 0 to PLOT_SIZE: where @value is, and where @band begins. */

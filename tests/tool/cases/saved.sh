@@ -22,8 +22,10 @@ respelt_files() {
 	printf '\xef\xbb\xbf\n%s' "$(<"$SAMPLE")" >bom.json
 	sed 's/"sum": 900/"sum": 9.0e2/' "$SAMPLE" >float.json
 	jq '.later = 1 | .pairs[0].later = {} | .pairs[0].rows[0].later = []' "$SAMPLE" >more.json
+	pairlat show "$SAMPLE" --html >page
 	for file in *.json; do
 		pairlat show "$file" --json | cmp - expected
+		pairlat show "$file" --html | cmp - page
 	done
 }
 check 're-indented, CRLF and BOM files open, and unknown members are skipped' respelt_files
@@ -107,6 +109,25 @@ writes_whole() {
 	holds out.json '.pairs[0].ledger.completed' 4
 }
 check '-o replaces a file whole or not at all' writes_whole
+
+keeps_the_old_page() {
+	local status=0
+
+	echo old >out.html
+	head -c 300 "$SAMPLE" >cut.json
+	echo '{"traceEvents": []}' >foreign.json
+	jq '.version = 2' "$SAMPLE" >newer.json
+	exits 1 truncated pairlat show "$SAMPLE" cut.json --html -o out.html
+	exits 1 'not a pairlat result' pairlat show foreign.json --html -o out.html
+	exits 1 'version 2, which is newer' pairlat show newer.json --html -o out.html
+	# The limit falls in the middle of the page.
+	(ulimit -f 2 && exec pairlat show "$SAMPLE" --html -o out.html) 2>stderr || status=$?
+	equal 'the status' "$status" 1
+	contains stderr "$(<stderr)" 'cannot write out.html: File too large'
+	equal 'the old file' "$(<out.html)" old
+	equal 'the drafts' "$(find . -name '.pairlat-*')" ''
+}
+check '--html refuses the same files, and a failure leaves the old page whole' keeps_the_old_page
 
 writes_elsewhere() {
 	local status=0
