@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Axes and the frame of a plot. Labels are placed by percentages, outside the
- * box that is stretched, so they keep their size on any screen.
+ * Axes and the frame of a plot. A tick is one HTML element, placed by a
+ * percentage outside the SVG that is stretched, so it keeps its size on any screen.
  */
 #include <math.h>
 #include <string.h>
@@ -94,14 +94,10 @@ char *figure_short(const char *unit, __u64 figure)
 
 void plot_tick(FILE *file, enum side side, int place, char *label)
 {
-	double percent = 100.0 * (side == SIDE_LEFT ? PLOT_SIZE - place : place) / PLOT_SIZE;
-
-	if (side == SIDE_LEFT)
-		fprintf(file, "<svg y=%g%% class=y><line x2=100%% /><text>", percent);
-	else
-		fprintf(file, "<svg x=%g%%><line y2=100%% /><text y=100%%>", percent);
+	fprintf(file, "<%s:%g%%>", side == SIDE_LEFT ? "b style=bottom" : "i style=left",
+		100.0 * place / PLOT_SIZE);
 	html_put(file, "", label);
-	fputs("</text></svg>", file);
+	fputs(side == SIDE_LEFT ? "</b>" : "</i>", file);
 }
 
 /* From the densest. @tenths are the multiples of a power of ten; @octaves is their least gap. */
@@ -146,7 +142,7 @@ void axis_draw(FILE *file, const struct axis *axis, enum side side, int gap)
 
 void plot_begin(FILE *file, const char *class, const char *label)
 {
-	fprintf(file, "<svg class=\"plot %s\" role=img aria-label=\"%s\">", class, label);
+	fprintf(file, "<div class=\"plot %s\" role=img aria-label=\"%s\">", class, label);
 }
 
 void plot_marks(FILE *file)
@@ -156,5 +152,5 @@ void plot_marks(FILE *file)
 
 void plot_end(FILE *file)
 {
-	fputs("</svg></svg>\n", file);
+	fputs("</svg></div>\n", file);
 }

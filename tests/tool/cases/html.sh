@@ -7,11 +7,11 @@ html_setup=$(dirname "$SAMPLE")/../setup
 
 # html_titles PAGE CLASS: the titles of the marks in the first plot of that class, one a line.
 html_titles() {
-	sed 's/<svg class="plot/\n&/g' "$1" |
-		awk -v start="<svg class=\"plot $2" '
+	sed 's/<div class="plot/\n&/g' "$1" |
+		awk -v start="<div class=\"plot $2" '
 			index($0, start) == 1 && !seen++ { on = 1 }
 			on { print }
-			/<\/svg><\/svg>/ { on = 0 }' |
+			/<\/svg><\/div>/ { on = 0 }' |
 		grep -o '<title>[^<]*' | cut -c 8-
 }
 
@@ -120,9 +120,9 @@ html_takes_many_rows() {
 	pairlat show r.json --html >page
 	equal 'the histograms' "$(grep -c 'plot bars' page)" 4000
 	equal 'the spans' "$(html_titles page heat | html_spans)" 8000
-	(($(wc -c <page) < 8000000)) || fail "the page has $(wc -c <page) bytes"
+	(($(wc -c <page) < 6000000)) || fail "the page has $(wc -c <page) bytes"
 }
-check 'each of 4,000 rows is plotted, in under 8 MB' html_takes_many_rows
+check 'each of 4,000 rows is plotted, in under 6 MB' html_takes_many_rows
 
 # html_named NAME: a result in which every string holds NAME, and then a byte that is not UTF-8.
 html_named() {
