@@ -14,7 +14,7 @@ const char html_style[] =
 	"--dim:#9aa5b5;--rule:#2b3340;--panel:#1a202a;--mark:#6cb0f0;--accent:#f5b04c;"
 	"--c0:#4b3f8c;--c1:#39568c;--c2:#2d718e;--c3:#238a8d;--c4:#20a386;--c5:#4ac16d;"
 	"--c6:#a0da39;--c7:#fde725}}\n"
-	".c0{fill:var(--c0)}.c1{fill:var(--c1)}.c2{fill:var(--c2)}.c3{fill:var(--c3)}"
+	".c0{fill:var(--c0)}.c1{fill:var(--c1)}.c2{fill:var(--c2)}.c3{fill:var(--c3)}\n"
 	".c4{fill:var(--c4)}.c5{fill:var(--c5)}.c6{fill:var(--c6)}.c7{fill:var(--c7)}\n"
 
 	"body{max-width:1080px;margin:0 auto;padding:16px 20px 40px;background:var(--page);"
@@ -49,7 +49,7 @@ const char html_style[] =
 	"article>:not(.plot){grid-column:1/-1}article:target h4{color:var(--accent)}\n"
 	"article summary{font-size:12px;color:var(--mark)}\n"
 	"@media(max-width:760px){article{grid-template-columns:1fr}body{padding:12px}}\n"
-	"@media print{body{print-color-adjust:exact}.scroll{max-height:none}"
+	"@media print{body{print-color-adjust:exact}.scroll{max-height:none}\n"
 	"article,figure{break-inside:avoid}}\n"
 
 	".plot{position:relative;height:100px;margin:12px 28px 22px 50px;color:var(--dim)}\n"

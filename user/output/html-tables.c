@@ -5,15 +5,16 @@
 #include "output/grid.h"
 #include "output/html.h"
 
+#define TEXT_TITLE	"<th class=t>"
 #define TEXT_CELL	"<td class=t>"
 
 static const unsigned int permilles[] = { 500, 900, 990, 999 };
 
 static void begin_table(FILE *file, const struct pair *pair, const char *titles)
 {
-	fputs("<div class=scroll tabindex=0><table><thead><tr><th class=t>op", file);
+	fputs("<div class=scroll tabindex=0><table><thead><tr>" TEXT_TITLE "op", file);
 	for (size_t i = 0; i < pair->nr_labels; i++)
-		html_put(file, "<th class=t>", copy(pair->labels[i]));
+		html_put(file, TEXT_TITLE, copy(pair->labels[i]));
 	fprintf(file, "%s<tbody>\n", titles);
 }
 
@@ -105,7 +106,8 @@ static void end_span(FILE *file, char *summary, const struct stack *stack)
 static void print_open(FILE *file, const struct pair *pair)
 {
 	fputs("<h3>Open spans</h3>", file);
-	begin_table(file, pair, "<th>age<th>tid<th class=t>task<th class=t>key<th class=t>state");
+	begin_table(file, pair,
+		    "<th>age<th>tid" TEXT_TITLE "task" TEXT_TITLE "key" TEXT_TITLE "state");
 	for (size_t i = 0; i < pair->nr_spans; i++) {
 		const struct open_span *span = &pair->spans[i];
 
@@ -151,8 +153,8 @@ static void print_facts(FILE *file, const struct pair *pair, const struct slow_s
 static void print_slowest(FILE *file, const struct pair *pair)
 {
 	fputs("<h3>Slowest spans</h3>", file);
-	begin_table(file, pair, "<th>wall<th>ended at<th>tid<th class=t>task<th class=t>details"
-		    "<th class=t>longest wait");
+	begin_table(file, pair, "<th>wall<th>ended at<th>tid" TEXT_TITLE "task" TEXT_TITLE "details"
+		    TEXT_TITLE "longest wait");
 	for (size_t i = 0; i < pair->nr_slowest; i++) {
 		const struct slow_span *span = &pair->slowest[i];
 

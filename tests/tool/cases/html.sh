@@ -43,20 +43,20 @@ check 'the bars and the curve hold the spans of the input' html_plots_counts
 html_follows_intervals() {
 	local second=1000000000
 
-	{ data_pair duration_ns=$second && data_row 'op=read by.comm=a' 1 1; } >1
-	{ data_pair duration_ns=$((2 * second)) && data_row 'op=read by.comm=a' 1 1; } >2
+	{ data_pair duration_ns=$second && data_row 'op=read by.comm=a' 1 1; } >a
+	{ data_pair duration_ns=$((2 * second)) && data_row 'op=read by.comm=a' 1 1; } >b
 	{ data_pair duration_ns=$((4 * second)) && data_row 'op=read by.comm=a' 1 1 1 &&
-		data_row 'op=read by.comm=b' 9; } >3
-	{ data_pair duration_ns=$second epoch=1 && data_row 'op=read by.comm=a' 1; } >4
-	probe page 1 2 3 >live
+		data_row 'op=read by.comm=b' 9; } >c
+	{ data_pair duration_ns=$second epoch=1 && data_row 'op=read by.comm=a' 1; } >d
+	probe page a b c >live
 	equal 'the cells' "$(html_titles live 'heat tall')" 'at 0 to 1s, 1ns: 2 spans
 at 2s to 4s, 1ns: 1 span
 at 2s to 4s, 9ns: 1 span'
 	equal "the cells of b's own map" "$(html_titles live 'heat"' | html_spans)" 1
-	probe intervals 1 2 3 >steps.json
+	probe intervals a b c >steps.json
 	pairlat show steps.json --html >saved
 	equal 'the saved cells' "$(html_titles saved heat)" "$(html_titles live heat)"
-	contains 'the page after a reset' "$(probe page 1 2 3 4)" \
+	contains 'the page after a reset' "$(probe page a b c d)" \
 		'5 spans, by when they ended; the table has 1'
 }
 check 'the heat map puts spans in their interval, live and saved alike' html_follows_intervals
@@ -91,11 +91,11 @@ check 'several files lie end to end' html_chains_files
 html_counts_events() {
 	{ data_pair && data_row 'op=read by.comm=a' 0 0 3 2000; } |
 		sed 's/=wall/=page-faults/; s/unit=ns/unit=events/' >data
-	probe page data >page
-	equal 'the first bar' "$(html_titles page bars | sed -n 1p)" '0 events: 2 spans'
-	equal 'the spans' "$(html_titles page heat | html_spans)" 4
+	probe page data >out
+	equal 'the first bar' "$(html_titles out bars | sed -n 1p)" '0 events: 2 spans'
+	equal 'the spans' "$(html_titles out heat | html_spans)" 4
 	equal 'the times in the row' \
-		"$(sed -n '/<article/,$p' page | grep -cE '[0-9](ns|us|ms)\b' || :)" 0
+		"$(sed -n '/<article/,$p' out | grep -cE '[0-9](ns|us|ms)\b' || :)" 0
 }
 check 'events are not given units of time' html_counts_events
 
