@@ -17,15 +17,13 @@
 #include "output/grid.h"
 #include "text.h"
 
-#define DEBUGFS		"/sys/kernel/debug"
 #define FILES		DEBUGFS "/pairlat/"
-#define MODULE		"/sys/module/pairlat"
 /* Not an exit status: the words have changed, and are worth sending again. */
 #define TRY_AGAIN	(-1)
 /* The kernel's own ENOTSUPP, with which uprobes refuse an instruction. */
 #define UNSUPPORTED	524
 
-static bool load_installed(void)
+bool kernel_load(void)
 {
 	static char * const args[] = { "modprobe", "-q", "pairlat", NULL };
 	int error, status;
@@ -38,20 +36,30 @@ static bool load_installed(void)
 	return !error && waitpid(pid, &status, 0) == pid && !status;
 }
 
-int kernel_connect(bool load)
+bool kernel_has_debugfs(void)
 {
 	struct statfs mount;
 
+	return !statfs(DEBUGFS, &mount) && mount.f_type == DEBUGFS_MAGIC;
+}
+
+bool kernel_has_module(void)
+{
+	return !access(MODULE, F_OK);
+}
+
+int kernel_connect(bool load)
+{
 	if (!faccessat(AT_FDCWD, FILES "data", R_OK, AT_EACCESS))
 		return 0;
 	if (geteuid())
 		return fail("the module's files are for root only; try sudo");
-	if (statfs(DEBUGFS, &mount) || mount.f_type != DEBUGFS_MAGIC)
+	if (!kernel_has_debugfs())
 		return fail("debugfs is not mounted; try: mount -t debugfs none " DEBUGFS);
-	if (access(MODULE, F_OK)) {
+	if (!kernel_has_module()) {
 		if (!load)
 			return fail("the module is not loaded, so there are no pairs");
-		if (!load_installed()) {
+		if (!kernel_load()) {
 			say("the module is not loaded, and 'modprobe pairlat' failed");
 			return fail("build it with 'make', then load it with 'insmod pairlat.ko'");
 		}

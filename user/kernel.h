@@ -6,6 +6,14 @@
 #include "result.h"
 #include "words.h"
 
+#define DEBUGFS		"/sys/kernel/debug"
+#define MODULE		"/sys/module/pairlat"
+
+/* These three say nothing. The last runs modprobe. */
+bool kernel_has_debugfs(void);
+bool kernel_has_module(void);
+bool kernel_load(void);
+
 /* Checks that the module's files are in reach. With @load, runs modprobe if need be. */
 int kernel_connect(bool load);
 /* Pairs given owner=@id last until @fd is closed. */
