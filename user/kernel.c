@@ -61,7 +61,7 @@ int kernel_connect(bool load)
 			return fail("the module is not loaded, so there are no pairs");
 		if (!kernel_load()) {
 			say("the module is not loaded, and 'modprobe pairlat' failed");
-			return fail("build it with 'make', then load it with 'insmod pairlat.ko'");
+			return fail("'pairlat check' says why; in a checkout, 'insmod pairlat.ko'");
 		}
 	}
 	return access(FILES "data", R_OK) ? fail(FILES "data: %s", strerror(errno)) : 0;

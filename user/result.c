@@ -4,6 +4,18 @@
 
 #include "result.h"
 
+const char *scope_phrase(enum scope scope)
+{
+	static const char * const phrases[NR_SCOPES] = {
+		[SCOPE_SYSTEM] = "the whole system",
+		[SCOPE_PIDS] = "the processes of pid= and their descendants",
+		[SCOPE_COMMAND] = "the command and its descendants",
+		[SCOPE_MIXED] = "runs of different scopes",
+	};
+
+	return phrases[scope];
+}
+
 const char *scope_name(enum scope scope)
 {
 	static const char * const names[NR_SCOPES] = {
@@ -161,6 +173,27 @@ struct row *pair_rows_by_total(const struct pair *pair)
 		rows[i] = pair->rows[i];
 	qsort_r(rows, pair->nr_rows, sizeof(*rows), compare_totals, pair->measure);
 	return rows;
+}
+
+/* Only rows know it. */
+const char *pair_unit(const struct pair *pair, const char *name)
+{
+	for (size_t i = 0; i < pair->nr_rows; i++) {
+		const struct value *value = row_value(&pair->rows[i], name);
+
+		if (value && value->count)
+			return value->unit;
+	}
+	return "events";
+}
+
+bool pair_balances(const struct pair *pair)
+{
+	__uint128_t accounted = 0;
+
+	for (unsigned int term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
+		accounted += pair->ledger[term];
+	return accounted == (__uint128_t)pair->ledger[PL_ENTERED] + pair->open_before;
 }
 
 void pair_drop_spans(struct pair *pair)

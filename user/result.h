@@ -110,6 +110,8 @@ struct result {
 
 /* result.c */
 const char *scope_name(enum scope scope);
+/* What it covers, for people; NULL if that is not known. */
+const char *scope_phrase(enum scope scope);
 
 const char *value_fault(const struct value *value, bool measured);
 long double value_mean(const struct value *value);
@@ -126,6 +128,10 @@ int pair_label(struct pair *pair, const char *label);
 void pair_add_notice(struct pair *pair, const char *kind, const char *text);
 const struct notice *pair_find_notice(const struct pair *pair, const struct notice *like);
 struct row *pair_rows_by_total(const struct pair *pair);
+/* Of the value called @name. */
+const char *pair_unit(const struct pair *pair, const char *name);
+/* While probes run, the terms are read a few hits apart, and so may not. */
+bool pair_balances(const struct pair *pair);
 void pair_drop_spans(struct pair *pair);
 void pair_free(struct pair *pair);
 

@@ -12,6 +12,7 @@
 #include "kernel.h"
 #include "output/grid.h"
 #include "output/output.h"
+#include "pace.h"
 #include "session.h"
 
 /* Many short batches, so that some escape every interrupt. */
@@ -54,24 +55,16 @@ struct trial {
 	struct result result;
 };
 
-static __u64 now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
-}
-
 static __u64 quickest_batch(const struct trial *trial)
 {
 	__u64 least = ~0ULL;
 
 	for (int batch = 0; batch < BATCHES; batch++) {
-		__u64 start = now_ns(), took;
+		__u64 start = pace_now(), took;
 
 		for (int i = 0; i < BATCH_CALLS; i++)
 			trial->kind->call(&trial->subject);
-		took = now_ns() - start;
+		took = pace_now() - start;
 		least = MIN(least, took);
 	}
 	return least;

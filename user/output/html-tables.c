@@ -124,18 +124,6 @@ static void print_open(FILE *file, const struct pair *pair)
 			pair->ledger[PL_OPEN] - pair->nr_spans);
 }
 
-/* Only rows know a counter's unit. */
-static const char *counter_unit(const struct pair *pair, const char *name)
-{
-	for (size_t i = 0; i < pair->nr_rows; i++) {
-		const struct value *value = row_value(&pair->rows[i], name);
-
-		if (value && value->count)
-			return value->unit;
-	}
-	return "events";
-}
-
 static void print_facts(FILE *file, const struct pair *pair, const struct slow_span *span)
 {
 	html_put(file, TEXT_CELL, format("key %s", span->key));
@@ -146,7 +134,7 @@ static void print_facts(FILE *file, const struct pair *pair, const struct slow_s
 
 		html_put(file, ", ", copy(counter->name));
 		html_put(file, " ", !counter->known ? copy("-") :
-			 figure_in(counter_unit(pair, counter->name), counter->amount));
+			 figure_in(pair_unit(pair, counter->name), counter->amount));
 	}
 }
 

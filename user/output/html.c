@@ -37,17 +37,11 @@ void html_put(FILE *file, const char *markup, char *text)
 
 static void print_heading(FILE *file, const struct pair *pair)
 {
-	static const char * const scopes[NR_SCOPES] = {
-		[SCOPE_UNKNOWN] = "",
-		[SCOPE_SYSTEM] = "the whole system, ",
-		[SCOPE_PIDS] = "the processes of pid= and their descendants, ",
-		[SCOPE_COMMAND] = "the command and its descendants, ",
-		[SCOPE_MIXED] = "runs of different scopes, ",
-	};
+	const char *scope = scope_phrase(pair->scope);
 	char *words = copy(pair->definition);
 
 	html_put(file, "<h2>", copy(pair->name));
-	fprintf(file, " <span>%s", scopes[pair->scope]);
+	fprintf(file, " <span>%s%s", scope ?: "", scope ? ", " : "");
 	html_put(file, "over ", figure_in("ns", pair->duration_ns));
 	fputs("</span></h2><code>", file);
 	/* A browser would break a line inside a word, as at the dash of "->". */
@@ -68,16 +62,11 @@ static void print_heading(FILE *file, const struct pair *pair)
 static void print_ledger(FILE *file, const struct pair *pair)
 {
 	const __u64 *ledger = pair->ledger;
-	__uint128_t accounted = 0;
 
-	for (unsigned int term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
-		accounted += ledger[term];
 	fprintf(file, "<p class=ledger><span>entered <b>%llu</b>", ledger[PL_ENTERED]);
 	if (pair->open_before)
 		fprintf(file, " + open before <b>%llu</b>", pair->open_before);
-	/* While probes run, the terms are read a few hits apart. */
-	fprintf(file, " %c completed <b>%llu</b>",
-		accounted == (__uint128_t)ledger[PL_ENTERED] + pair->open_before ? '=' : '~',
+	fprintf(file, " %c completed <b>%llu</b>", pair_balances(pair) ? '=' : '~',
 		ledger[PL_COMPLETED]);
 	for (unsigned int term = PL_OPEN; term < PL_NR_TERMS; term++) {
 		const char *before = term == PL_UNMATCHED ? "</span> <span>" : ", ";

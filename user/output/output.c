@@ -32,13 +32,7 @@ bool outputs_show_tasks(unsigned int chosen)
 
 static void print_heading(FILE *file, const struct pair *pair)
 {
-	static const char * const scopes[NR_SCOPES] = {
-		[SCOPE_UNKNOWN] = "",
-		[SCOPE_SYSTEM] = ", the whole system",
-		[SCOPE_PIDS] = ", the processes of pid= and their descendants",
-		[SCOPE_COMMAND] = ", the command and its descendants",
-		[SCOPE_MIXED] = ", runs of different scopes",
-	};
+	const char *scope = scope_phrase(pair->scope);
 	char *words = copy(pair->definition), figure[PL_FIGURE_SIZE];
 	size_t column = 0;
 
@@ -46,21 +40,16 @@ static void print_heading(FILE *file, const struct pair *pair)
 	for (char *rest = words; rest;)
 		flow(file, &column, copy(strsep(&rest, " ")));
 	free(words);
-	fprintf(file, "\nover %s%s\n", pl_format_ns(figure, pair->duration_ns),
-		scopes[pair->scope]);
+	fprintf(file, "\nover %s%s%s\n", pl_format_ns(figure, pair->duration_ns),
+		scope ? ", " : "", scope ?: "");
 }
 
 static void print_ledger(FILE *file, const struct pair *pair)
 {
 	const __u64 *ledger = pair->ledger;
-	__uint128_t accounted = 0;
+	char sign = pair_balances(pair) ? '=' : '~';
 	size_t column = 0;
-	char sign;
 
-	for (unsigned int term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
-		accounted += ledger[term];
-	/* While probes run, the terms are read a few hits apart. */
-	sign = accounted == (__uint128_t)ledger[PL_ENTERED] + pair->open_before ? '=' : '~';
 	flow(file, &column, format("entered %llu", ledger[PL_ENTERED]));
 	if (pair->open_before)
 		flow(file, &column, format("+ open before %llu", pair->open_before));

@@ -3,18 +3,11 @@
 #include "output/output.h"
 #include "words.h"
 
-/* Only rows know a counter's unit. */
 static char *counter_figure(const struct pair *pair, const struct slow_counter *counter)
 {
 	if (!counter->known)
 		return copy("-");
-	for (size_t i = 0; i < pair->nr_rows; i++) {
-		const struct value *value = row_value(&pair->rows[i], counter->name);
-
-		if (value && value->count)
-			return figure_in(value->unit, counter->amount);
-	}
-	return format("%llu", counter->amount);
+	return figure_in(pair_unit(pair, counter->name), counter->amount);
 }
 
 static void print_title(FILE *file, const struct pair *pair, const struct slow_span *span)
