@@ -10,7 +10,7 @@ function found(command, line)
 	sub(/^user\/pairlat /, "pairlat ", command)
 	sub(/[ \t]+# .*/, "", command)
 	gsub(/[ \t]+/, " ", command)
-	if (command !~ /^(pairlat [-a-z]|insmod [^ ]*pairlat\.ko)/ &&
+	if (command !~ /^(pairlat [-a-z]+( |$)|insmod [^ ]*pairlat\.ko)/ &&
 	    command !~ /^(echo|sed|cat) .*\/sys\/(kernel\/debug|module)\/pairlat\//)
 		return
 	if (!seen[command]++)
@@ -54,8 +54,10 @@ FILENAME ~ /\.md$/ {
 	} else if (/^\|/) {
 		gsub(/\\\|/, "|")
 		spans = split($0, span, "`")
+		# A command that lacks its arguments is only being named.
 		for (i = 2; i < spans; i += 2)
-			found(span[i], FNR)
+			if (span[i] !~ /^pairlat (run|add|del|diff)$/)
+				found(span[i], FNR)
 	}
 	next
 }
