@@ -4,10 +4,15 @@
 O ?= ../../build/bench
 CFLAGS := -O2 -Wall -Wextra -Werror
 BPF_CFLAGS := -O2 -g -Wall -Werror -target bpf -I/usr/include/$(shell $(CC) -dumpmachine)
+twins := $(patsubst peers/%.c,$(O)/%.o,$(wildcard peers/*.bpf.c))
 
-all: $(O)/getppid-cost $(O)/attach $(patsubst %.c,$(O)/%.o,$(wildcard *.bpf.c))
+all: $(O)/getppid-cost $(O)/attach $(O)/tuned.bpf.o $(twins)
 
-$(O)/attach: LDLIBS := -lbpf
+$(O)/attach $(O)/getppid-cost: LDLIBS := -lbpf
+
+# v3 has the atomic instructions.
+$(twins): $(O)/%.o: peers/%.c $(wildcard peers/*.h) | $(O)
+	clang $(BPF_CFLAGS) -mcpu=v3 -c -o $@ $<
 
 $(O)/%.bpf.o: %.bpf.c | $(O)
 	clang $(BPF_CFLAGS) -c -o $@ $<
@@ -15,7 +20,15 @@ $(O)/%.bpf.o: %.bpf.c | $(O)
 $(O)/%: %.c | $(O)
 	$(CC) $(CFLAGS) -o $@ $< $(LDLIBS)
 
+# The modules for tests/bench/native, from a copy of the sources so that the checkout stays clean.
+modules: | $(O)
+	rm -rf $(O)/modules
+	mkdir $(O)/modules
+	cd ../.. && cp -r --parents Kbuild module include tests/bench/probes $(abspath $(O))/modules
+	$(MAKE) -C '$(KDIR)' M=$(abspath $(O))/modules modules
+	$(MAKE) -C '$(KDIR)' M=$(abspath $(O))/modules/tests/bench/probes modules
+
 $(O):
 	mkdir -p $@
 
-.PHONY: all
+.PHONY: all modules

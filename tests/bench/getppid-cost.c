@@ -1,46 +1,126 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * getppid-cost REPORT DIR
+ * getppid-cost [-b BATCHES] [-n CALLS] REPORT DIR
  *
- * Prints the nanoseconds that one getppid takes, in the quickest of several batches, and how many
- * calls it made. Under QEMU's -icount a nanosecond is an instruction.
+ * Prints the nanoseconds that one getppid takes, in the quickest of BATCHES batches of CALLS, and
+ * how many calls it made. Under QEMU's -icount a nanosecond is an instruction.
  *
  * It copies REPORT, the file that holds the tracer's count, to DIR/0 and DIR/1 before the calls
  * and to DIR/2 after them. Each copy makes the same system calls, so that the second difference of
- * the three counts is exactly the number of getppid calls that the tracer timed.
+ * the three counts is exactly the number of getppid calls that the tracer timed. The REPORT
+ * bpf:NAME is the newest per-CPU BPF map of that name, and its copy is the sum of the counts with
+ * which its values start.
  */
+#define _GNU_SOURCE
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
+#include <bpf/bpf.h>
+#include <bpf/libbpf.h>
 
-#define BATCHES	7
-#define CALLS	5000
-#define READS	64
+#define USAGE	"usage: getppid-cost [-b BATCHES] [-n CALLS] REPORT DIR"
+#define TEXT	(16 << 20)
 
-static void copy_report(const char *report, int dir, const char *name)
+/* Enough for the longest report, a page at a time. */
+#define READS	1024
+
+static struct {
+	int fd;
+	size_t cpus, words;
+	__u32 entries;
+	void *keys;
+	__u64 *values;
+} map = { .fd = -1 };
+
+static void *reserve(size_t size)
 {
-	static char text[1 << 20];
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	if (memory == MAP_FAILED)
+		err(1, "cannot map %zu bytes", size);
+	return memory;
+}
+
+static void map_open(const char *name)
+{
+	struct bpf_map_info found = {};
+	__u32 id = 0;
+
+	while (!bpf_map_get_next_id(id, &id)) {
+		struct bpf_map_info info = {};
+		__u32 size = sizeof(info);
+		int fd = bpf_map_get_fd_by_id(id);
+
+		if (fd < 0)
+			continue;
+		if (!bpf_obj_get_info_by_fd(fd, &info, &size) && !strcmp(info.name, name))
+			found = info;
+		close(fd);
+	}
+	if (found.type != BPF_MAP_TYPE_PERCPU_ARRAY && found.type != BPF_MAP_TYPE_PERCPU_HASH)
+		errx(1, "there is no per-CPU BPF map named %s", name);
+	map.fd = bpf_map_get_fd_by_id(found.id);
+	if (map.fd < 0)
+		err(1, "cannot open the BPF map %s", name);
+	map.cpus = libbpf_num_possible_cpus();
+	map.words = (found.value_size + 7) / 8;
+	map.entries = found.max_entries;
+	map.keys = reserve((size_t)map.entries * found.key_size);
+	map.values = reserve(map.entries * map.cpus * map.words * 8);
+}
+
+/* One system call, however many entries there are. */
+static size_t map_read(char *text)
+{
+	unsigned long long sum = 0;
+	__u32 nr = map.entries;
+	__u64 next;
+
+	if (bpf_map_lookup_batch(map.fd, NULL, &next, map.keys, map.values, &nr, NULL) &&
+	    errno != ENOENT)
+		err(1, "cannot read the BPF map");
+	for (size_t i = 0; i < nr * map.cpus; i++)
+		sum += map.values[i * map.words];
+	return sprintf(text, "%llu\n", sum);
+}
+
+static size_t file_read(const char *report, char *text)
+{
 	int in = open(report, O_RDONLY);
-	int out = openat(dir, name, O_WRONLY | O_CREAT | O_TRUNC, 0600);
 	ssize_t length = 0, got = 0;
 
-	if (in < 0 || out < 0)
-		err(1, "cannot copy %s", report);
+	if (in < 0)
+		err(1, "cannot open %s", report);
 	for (int i = 0; i < READS; i++) {
-		got = read(in, text + length, sizeof(text) - length);
+		got = read(in, text + length, TEXT - length);
 		if (got < 0)
 			err(1, "cannot read %s", report);
 		length += got;
 	}
-	if (got || length == sizeof(text))
+	if (got || length == TEXT)
 		errx(1, "%s is too long", report);
-	if (write(out, text, length) != length)
-		err(1, "cannot copy %s", report);
 	close(in);
+	return length;
+}
+
+static void copy_report(const char *report, int dir, const char *name)
+{
+	static char text[TEXT];
+	ssize_t length = map.fd < 0 ? file_read(report, text) : map_read(text);
+	int out = openat(dir, name, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+
+	if (out < 0 || write(out, text, length) != length)
+		err(1, "cannot copy %s", report);
 	close(out);
 }
 
@@ -52,14 +132,14 @@ static long long now_ns(void)
 	return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
-static long long quickest_batch_ns(void)
+static long long quickest_batch_ns(int batches, int calls)
 {
 	long long least = LLONG_MAX;
 
-	for (int batch = 0; batch < BATCHES; batch++) {
+	for (int batch = 0; batch < batches; batch++) {
 		long long took = -now_ns();
 
-		for (int i = 0; i < CALLS; i++)
+		for (int i = 0; i < calls; i++)
 			syscall(SYS_getppid);
 		took += now_ns();
 		if (took < least)
@@ -68,23 +148,56 @@ static long long quickest_batch_ns(void)
 	return least;
 }
 
+static void stay_on_this_cpu(void)
+{
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(sched_getcpu(), &cpus);
+	if (sched_setaffinity(0, sizeof(cpus), &cpus))
+		err(1, "cannot stay on one CPU");
+}
+
+static int positive(const char *text)
+{
+	char *end;
+	long number = strtol(text, &end, 10);
+
+	if (*end || number <= 0 || number > INT_MAX)
+		errx(2, "'%s' is not a number from 1 to %d", text, INT_MAX);
+	return number;
+}
+
 int main(int argc, char **argv)
 {
+	int batches = 7, calls = 5000, option, dir;
+	const char *report;
 	long long least;
-	int dir;
 
-	if (argc != 3)
-		errx(2, "usage: getppid-cost REPORT DIR");
-	dir = open(argv[2], O_RDONLY | O_DIRECTORY);
+	while ((option = getopt(argc, argv, "b:n:")) != -1) {
+		if (option == 'b')
+			batches = positive(optarg);
+		else if (option == 'n')
+			calls = positive(optarg);
+		else
+			errx(2, USAGE);
+	}
+	if (argc - optind != 2)
+		errx(2, USAGE);
+	dir = open(argv[optind + 1], O_RDONLY | O_DIRECTORY);
 	if (dir < 0)
-		err(1, "%s", argv[2]);
+		err(1, "%s", argv[optind + 1]);
+	report = argv[optind];
+	if (!strncmp(report, "bpf:", 4))
+		map_open(report + 4);
+	stay_on_this_cpu();
 
 	/* Lets the parent reach its wait, and the work that attaching left behind finish. */
 	sleep(1);
-	copy_report(argv[1], dir, "0");
-	copy_report(argv[1], dir, "1");
-	least = quickest_batch_ns();
-	copy_report(argv[1], dir, "2");
-	printf("%lld %d\n", (least + CALLS / 2) / CALLS, BATCHES * CALLS);
+	copy_report(report, dir, "0");
+	copy_report(report, dir, "1");
+	least = quickest_batch_ns(batches, calls);
+	copy_report(report, dir, "2");
+	printf("%.3f %lld\n", (double)least / calls, (long long)batches * calls);
 	return 0;
 }

@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016,SC2154
+# The ways of timing that tests/bench/measure compares. run_METHOD attaches one around the
+# workload, in a subshell whose exit detaches it. count_METHOD prints the number of spans in a copy
+# of its report; a method that reports only when it ends writes that over the last, empty copy.
+
+sum()
+{
+	awk '{ n += $1 } END { printf "%.0f\n", n }' "$@"
+}
+
+run_bare()
+{
+	"${workload[@]}" /dev/null "$copies"
+}
+
+count_bare() { sum "$1"; }
+
+run_empty()
+{
+	insmod "${PAIRLAT_KO%/*}/tests/bench/probes/empty_probes.ko"
+	trap 'rmmod empty_probes' EXIT
+	run_bare
+}
+
+count_empty() { sum "$1"; }
+
+run_pairlat()
+{
+	insmod "$PAIRLAT_KO" "$@"
+	trap 'rmmod pairlat' EXIT
+	"${workload[@]}" /sys/kernel/debug/pairlat/data "$copies"
+}
+
+count_pairlat()
+{
+	sed -n 's/^row .* count=\([0-9]*\).*/\1/p' "$1" | sum
+}
+
+run_bpf()
+{
+	attach "$programs/$1.bpf.o" "${workload[*]@Q} bpf:totals $copies"
+}
+
+count_bpf() { sum "$1"; }
+
+run_bpftrace()
+{
+	"$peers/bin/bpftrace" -q -o /dev/null \
+		-c "/bin/sh $here/peers/hold-parent ${workload[*]} bpf:AT_totals $copies" \
+		"$here/peers/$1.bt"
+}
+
+count_bpftrace() { sum "$1"; }
+
+# Runs one of libbpf-tools. They do not flush the line that says that they are attached.
+libbpf_tool()
+{
+	"$peers/bin/$1" "${@:2}" >"$copies/report" &
+	tool=$!
+	trap 'kill "$tool"' EXIT
+	sleep 5
+	run_bare
+	trap - EXIT
+	kill -INT "$tool"
+	wait "$tool"
+	mv "$copies/report" "$copies/2"
+}
+
+run_syscount()
+{
+	libbpf_tool syscount -L -T 500
+}
+
+count_syscount()
+{
+	awk '$1 == "getppid" { print $2 }' "$1" | sum
+}
+
+run_funclatency()
+{
+	libbpf_tool funclatency "$1"
+}
+
+count_funclatency()
+{
+	awk '$2 == "->" { print $5 }' "$1" | sum
+}
+
+remove_triggers()
+{
+	local i
+
+	for ((i = ${#undo[@]} - 2; i >= 0; i -= 2)); do
+		echo "!${undo[i + 1]}" >>"${undo[i]}"
+	done
+	rmdir "$instance"
+}
+
+# Appends TEXT to the tracefs FILE, and notes it for remove_triggers.
+add_trigger()
+{
+	echo "$2" >>"$1"
+	undo+=("$1" "$2")
+}
+
+run_triggers()
+{
+	local tracing=/sys/kernel/tracing events
+	local action='onmatch(raw_syscalls.sys_enter).trace(pairlat_bench,$took)'
+
+	instance=$tracing/instances/pairlat_bench undo=()
+	events=$instance/events
+	mkdir "$instance"
+	trap remove_triggers EXIT
+	add_trigger "$tracing/synthetic_events" 'pairlat_bench u64 ns'
+	add_trigger "$events/raw_syscalls/sys_enter/trigger" \
+		'hist:keys=common_pid:start=common_timestamp'
+	add_trigger "$events/raw_syscalls/sys_exit/trigger" \
+		"hist:keys=common_pid:took=common_timestamp-\$start:$action"
+	add_trigger "$events/synthetic/pairlat_bench/trigger" 'hist:keys=ns.log2:vals=ns'
+	"${workload[@]}" "$events/synthetic/pairlat_bench/hist" "$copies"
+}
+
+count_triggers()
+{
+	awk '$1 == "Hits:" { print $2 }' "$1" | sum
+}
+
+# A call counts as timed if both of its events are in the file. getppid is number 110.
+run_perf()
+{
+	perf record -q -m 32M --no-buildid --no-bpf-event --synth=no -o "$copies/perf.data" \
+		-e raw_syscalls:sys_enter,raw_syscalls:sys_exit -- \
+		"${workload[@]}" /dev/null "$copies"
+	perf script -i "$copies/perf.data" -F trace |
+		awk '$2 == 110 { if ($3 == "=") n += open; open = $3 != "=" } END { print n }' \
+		>"$copies/2"
+	rm "$copies/perf.data"
+}
+
+count_perf() { sum "$1"; }
