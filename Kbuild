@@ -7,8 +7,8 @@ pairlat-y += $(addprefix module/control/, audience.o bind.o command.o compare.o 
 pairlat-y += $(addprefix module/source/, catalog.o event.o match.o record.o sched.o source.o \
 	syscall.o syscall-names.o tracepoint.o)
 pairlat-y += $(addprefix module/span/, aggregate.o announce.o books.o clock.o counters.o \
-	dict.o family.o fetch.o filter.o keyed.o meter.o reaper.o slot.o slow.o span.o switch.o \
-	tasks.o)
+	dict.o family.o fetch.o filter.o keyed.o meter.o path.o quick.o reaper.o slot.o slow.o \
+	span.o switch.o tasks.o)
 pairlat-y += $(addprefix module/report/, data.o files.o hist.o open.o report.o slowest.o \
 	snapshot.o spell.o stats.o table.o warn.o)
 
@@ -17,6 +17,13 @@ ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
 
 # Stable kernels carry backports, so ask their headers and not their version.
 pairlat-has = $(shell grep -qs '$(2)' $(srctree)/include/linux/$(1) && echo y)
+
+# Unless the header plainly turns preemption off for every probe, ours do it themselves.
+pairlat-pinned := $(call pairlat-has,tracepoint.h,^[[:space:]]*preempt_disable_notrace)
+pairlat-faultable := $(call pairlat-has,tracepoint.h,DECLARE_TRACE_SYSCALL)
+ifeq ($(pairlat-pinned)-$(pairlat-faultable),y-)
+ccflags-y += -DPL_HAVE_PINNED_PROBES
+endif
 
 ifeq ($(CONFIG_X86_64)$(CONFIG_KALLSYMS)$(CONFIG_DYNAMIC_FTRACE_WITH_REGS),yyy)
 ifeq ($(CONFIG_FPROBE)$(call pairlat-has,fprobe.h,nr_maxactive)$(call pairlat-has,fprobe.h,ret_ip),yyy)

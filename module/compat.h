@@ -21,6 +21,31 @@
 #endif
 #endif
 
+/* Brackets a tracepoint's probe. Kernels that call it with preemption off need nothing. */
+#ifdef PL_HAVE_PINNED_PROBES
+#define pl_probe_begin()	do { } while (0)
+#define pl_probe_end()		do { } while (0)
+#else
+#define pl_probe_begin()	preempt_disable_notrace()
+#define pl_probe_end()		preempt_enable_notrace()
+#endif
+
+/* Adds to a word that has one writer, so that readers never see it torn. */
+#ifdef CONFIG_X86_64
+#include <asm/local.h>
+
+/* One instruction, with no lock. Elsewhere a local_t may be a full atomic. */
+static __always_inline void pl_owned_add(u64 *word, u64 more)
+{
+	local_add(more, (local_t *)word);
+}
+#else
+static __always_inline void pl_owned_add(u64 *word, u64 more)
+{
+	WRITE_ONCE(*word, *word + more);
+}
+#endif
+
 #ifdef CONFIG_X86_TSC
 #include <asm/msr.h>
 #include <asm/tsc.h>

@@ -9,6 +9,7 @@
 #include "hook.h"
 #include "pair.h"
 #include "source/source.h"
+#include "span/quick.h"
 #include "span/reaper.h"
 #include "span/switch.h"
 
@@ -111,16 +112,13 @@ static int make_tables(struct pl_pair *pair, const struct pl_def *def, struct pl
 	return 0;
 }
 
-static void choose_path(struct pl_pair *pair, const struct pl_def *def)
+static void sum_up_audience(struct pl_pair *pair)
 {
 	struct pl_meter *meter = &pair->meter;
-	bool general_audience = meter->audience.cgroup || meter->audience.comm[0];
+	const struct pl_audience *audience = &meter->audience;
 
-	meter->has_audience = meter->audience.family || general_audience;
-	meter->only = pair->task_owned ? meter->audience.family : NULL;
-	meter->plain = pair->task_owned && !meter->key_words && !general_audience && !def->by.nr &&
-		       !def->enter_if.nr && !def->exit_if.nr && !meter->counters.words &&
-		       !pl_pair_books(pair)->stems;
+	meter->has_audience = audience->family || audience->cgroup || audience->comm[0];
+	meter->only = pair->task_owned ? audience->family : NULL;
 }
 
 static int fail_to_start(struct pl_pair *pair, int err, struct pl_error *error)
@@ -175,11 +173,12 @@ int pl_pairs_prepare(struct list_head *batch, const struct pl_def *def, struct p
 	list_add_tail(&pair->node, batch);
 	if (err)
 		return fail_to_start(pair, err, error);
-	choose_path(pair, def);
+	sum_up_audience(pair);
 	if (pl_meter_register(&pair->meter))
 		return pl_fail(error, -E2BIG, def->text, "too many pairs: the limit is %d",
 			       PL_MAX_PAIRS);
 	pair->registered = true;
+	pl_quick_choose(&pair->meter, &pair->shape);
 	return 0;
 }
 

@@ -9,7 +9,7 @@
 
 #include "perf.h"
 #include "source/record.h"
-#include "span/span.h"
+#include "span/quick.h"
 
 /* A hit on its way from the first raw probe to the perf handler. */
 struct pending {
@@ -24,9 +24,10 @@ struct record_cpu {
 
 struct pl_record {
 	const struct pl_op *op;
-	pl_hit_handler *handle;
+	enum pl_side side;
 	struct record_cpu __percpu *cpus;
 	const struct pl_event *event;
+	const struct pl_quick_key *word;	/* the key, if the op has a short cut */
 	struct pl_perf *perf;
 	bool after, before;	/* which probes are attached */
 };
@@ -44,29 +45,48 @@ static void probe_before(void *data, unsigned long a1, unsigned long a2, unsigne
 
 	if (pl_span_irrelevant(record->op))
 		return;
-	preempt_disable_notrace();
+	pl_probe_begin();
 	pending = this_pending(record);
 	if (unlikely(pending->task))
 		pl_span_miss(record->op);
 	*pending = (struct pending){ current, { a1, a2, a3, a4, a5 } };
-	preempt_enable_notrace();
+	pl_probe_end();
+}
+
+/* The arguments are copied: a hit from within the handling of this one would overwrite them. */
+static noinline void deliver(const struct pl_record *record, const struct pending *pending,
+			     const struct perf_raw_frag *raw)
+{
+	struct pending mine = *pending;
+	struct pl_hit hit = { .args = mine.args, .record = raw->data, .record_size = raw->size };
+
+	if (record->side != PL_ENTER)
+		pl_span_exit(record->op, &hit);
+	if (record->side != PL_EXIT)
+		pl_span_enter(record->op, &hit);
 }
 
 static void on_sample(struct perf_event *counter, struct perf_sample_data *data,
 		      struct pt_regs *regs)
 {
 	const struct pl_record *record = counter->overflow_handler_context;
-	struct pending *pending = this_pending(record), mine = *pending;
-	struct pl_hit hit = {
-		.args = mine.args,
-		.record = data->raw->frag.data,
-		.record_size = data->raw->frag.size,
-	};
+	struct pending *pending = this_pending(record);
+	const struct perf_raw_frag *raw = &data->raw->frag;
+	const struct pl_quick_key *word = record->word;
+	u64 key;
 
-	if (mine.task != current)
+	if (pending->task != current)
 		return;
 	pending->task = NULL;
-	record->handle(record->op, &hit);
+	if (!word || unlikely(word->at + word->field_size > raw->size)) {
+		deliver(record, pending, raw);
+		return;
+	}
+	key = pl_quick_field(word, raw->data);
+	if (record->side == PL_ENTER)
+		pl_quick_enter(record->op, key);
+	else
+		pl_quick_exit(record->op, key);
 }
 
 static void probe_after(void *data)
@@ -74,18 +94,18 @@ static void probe_after(void *data)
 	const struct pl_record *record = data;
 	struct pending *pending;
 
-	preempt_disable_notrace();
+	pl_probe_begin();
 	pending = this_pending(record);
 	if (unlikely(pending->task == current)) {
 		pending->task = NULL;
 		pl_span_miss(record->op);
 	}
-	preempt_enable_notrace();
+	pl_probe_end();
 }
 
 /* Sets @out as soon as there is anything to detach and free, even if it then fails. */
 int pl_record_attach(struct pl_record **out, const struct pl_event *event, const struct pl_op *op,
-		     pl_hit_handler *handle, struct pl_error *error)
+		     enum pl_side side, struct pl_error *error)
 {
 	const struct perf_event_attr attr = {
 		.type = PERF_TYPE_TRACEPOINT,
@@ -100,7 +120,9 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 
 	if (!record)
 		return -ENOMEM;
-	*record = (struct pl_record){ op, handle, alloc_percpu(struct record_cpu), event };
+	*record = (struct pl_record){ op, side, alloc_percpu(struct record_cpu), event };
+	if (side != PL_SIDES && op->path != PL_PATH_GENERAL)
+		record->word = &op->plans[side].word;
 	*out = record;
 	if (!record->cpus)
 		return -ENOMEM;

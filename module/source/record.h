@@ -12,10 +12,9 @@
 
 struct pl_record;
 
-typedef void pl_hit_handler(const struct pl_op *op, const struct pl_hit *hit);
-
+/* A @side of PL_SIDES has each hit end a span and start the next. */
 int pl_record_attach(struct pl_record **record, const struct pl_event *event,
-		     const struct pl_op *op, pl_hit_handler *handle, struct pl_error *error);
+		     const struct pl_op *op, enum pl_side side, struct pl_error *error);
 void pl_record_detach(struct pl_record *record);
 void pl_record_free(struct pl_record *record);
 

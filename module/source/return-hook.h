@@ -7,7 +7,7 @@
 #define PAIRLAT_SOURCE_RETURN_HOOK_H
 
 #include "compat-probes.h"
-#include "span/span.h"
+#include "span/quick.h"
 
 /* What the kernel keeps for us from a call's entry to its return. */
 struct pl_call {
@@ -56,27 +56,30 @@ static __always_inline bool pl_call_enter(struct pl_call *call, const struct pl_
 		return false;
 	}
 	call->op = op;
-	if (op->meter->plain)
-		return pl_span_plain_enter(op, pl_clock.cycles);
+	if (op->path == PL_PATH_PLAIN)
+		return pl_quick_plain_enter(op);
 	if (op->plans[PL_ENTER].uses_args || op->plans[PL_EXIT].uses_args) {
 		for (i = 0; i < PL_MAX_ARGS; i++)
 			call->args[i] = pl_function_argument(regs, i);
 	}
+	if (op->path != PL_PATH_GENERAL)
+		return pl_quick_enter(op, pl_quick_arg(&op->plans[PL_ENTER].word, call->args));
 	hit.args = call->args;
 	return pl_span_enter(op, &hit);
 }
 
 static __always_inline void pl_call_return(const struct pl_call *call, struct pt_regs *regs)
 {
+	const struct pl_op *op = call->op;
 	struct pl_hit hit __uninitialized;
 
-	if (call->op->meter->plain) {
-		pl_span_plain_exit(call->op, pl_clock.cycles);
+	if (op->path != PL_PATH_GENERAL) {
+		pl_quick_exit(op, pl_quick_arg(&op->plans[PL_EXIT].word, call->args));
 		return;
 	}
 	hit.args = call->args;
 	hit.retval = regs_return_value(regs);
-	pl_span_exit(call->op, &hit);
+	pl_span_exit(op, &hit);
 }
 
 #endif /* PAIRLAT_SOURCE_RETURN_HOOK_H */

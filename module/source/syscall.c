@@ -12,7 +12,7 @@
 
 #include "hook.h"
 #include "source/syscall-names.h"
-#include "span/span.h"
+#include "span/quick.h"
 
 struct call {
 	struct hlist_node node;
@@ -56,39 +56,53 @@ static noinline void handle_general(const struct pl_op *op, enum pl_side side,
 		pl_span_exit(op, &hit);
 }
 
-static noinline void enter_calls(const struct hlist_head *head, struct pt_regs *regs)
+static __always_inline void handle(const struct pl_op *op, enum pl_side side, struct pt_regs *regs,
+				   long ret)
 {
-	const struct call *call;
+	unsigned long args[PL_MAX_ARGS] __uninitialized;
+	u64 word = 0;
 
-	/* A 32-bit task numbers its calls differently. */
-	if (unlikely(in_compat_syscall()))
+	if (pl_span_irrelevant(op))
 		return;
-	preempt_disable_notrace();
-	for_each_call(call, head) {
-		if (pl_span_irrelevant(call->op))
-			continue;
-		if (call->op->meter->plain)
-			pl_span_plain_enter(call->op, pl_clock.cycles);
-		else
-			handle_general(call->op, PL_ENTER, regs, 0);
+	if (op->path == PL_PATH_GENERAL) {
+		handle_general(op, side, regs, ret);
+		return;
 	}
-	preempt_enable_notrace();
+	if (op->plans[side].uses_args) {
+		syscall_get_arguments(current, regs, args);
+		word = pl_quick_arg(&op->plans[side].word, args);
+	}
+	if (side == PL_ENTER)
+		pl_quick_enter(op, word);
+	else
+		pl_quick_exit(op, word);
 }
 
-static noinline void exit_calls(const struct hlist_head *head, struct pt_regs *regs, long ret)
+static noinline void handle_each(const struct hlist_head *head, enum pl_side side,
+				 struct pt_regs *regs, long ret)
 {
 	const struct call *call;
 
-	preempt_disable_notrace();
-	for_each_call(call, head) {
-		if (pl_span_irrelevant(call->op))
-			continue;
-		if (call->op->meter->plain)
-			pl_span_plain_exit(call->op, pl_clock.cycles);
+	for_each_call(call, head)
+		handle(call->op, side, regs, ret);
+}
+
+/* With one pair, which is usual, there is no loop to save registers for. */
+static __always_inline void dispatch(const struct hlist_head *head, enum pl_side side,
+				     struct pt_regs *regs, long ret)
+{
+	const struct hlist_node *node;
+
+	pl_probe_begin();
+	node = rcu_dereference_sched(hlist_first_rcu(head));
+	/* A 32-bit task numbers its calls differently. */
+	if (node && (side == PL_EXIT || likely(!in_compat_syscall()))) {
+		if (rcu_access_pointer(hlist_next_rcu(node)))
+			handle_each(head, side, regs, ret);
 		else
-			handle_general(call->op, PL_EXIT, regs, ret);
+			handle(hlist_entry(node, struct call, node)->op, side, regs, ret);
 	}
-	preempt_enable_notrace();
+	pl_probe_end();
 }
 
 static void exit_if_open(unsigned int nr, struct pt_regs *regs, long ret)
@@ -106,14 +120,14 @@ static void exit_if_open(unsigned int nr, struct pt_regs *regs, long ret)
 /* An exec that succeeds and a sigreturn both lose the number that they entered with. */
 static noinline void exit_in_disguise(int nr, struct pt_regs *regs, long ret)
 {
-	preempt_disable_notrace();
+	pl_probe_begin();
 	if (nr == -1)
 		exit_if_open(__NR_rt_sigreturn, regs, ret);
 	if (!ret && pl_exit_is_exec(nr)) {
 		exit_if_open(__NR_execve, regs, ret);
 		exit_if_open(__NR_execveat, regs, ret);
 	}
-	preempt_enable_notrace();
+	pl_probe_end();
 }
 
 static void on_enter(void *data, struct pt_regs *regs, long id)
@@ -123,9 +137,7 @@ static void on_enter(void *data, struct pt_regs *regs, long id)
 
 	if (unlikely(nr >= NR_syscalls))
 		return;
-	nr = array_index_nospec(nr, NR_syscalls);
-	if (!hlist_empty(&calls[nr]))
-		enter_calls(&calls[nr], regs);
+	dispatch(&calls[array_index_nospec(nr, NR_syscalls)], PL_ENTER, regs, 0);
 }
 
 static void on_exit(void *data, struct pt_regs *regs, long ret)
@@ -136,9 +148,7 @@ static void on_exit(void *data, struct pt_regs *regs, long ret)
 		exit_in_disguise((int)nr, regs, ret);
 		return;
 	}
-	nr = array_index_nospec(nr, NR_syscalls);
-	if (!hlist_empty(&calls[nr]))
-		exit_calls(&calls[nr], regs, ret);
+	dispatch(&calls[array_index_nospec(nr, NR_syscalls)], PL_EXIT, regs, ret);
 }
 
 static int probes_get(void)

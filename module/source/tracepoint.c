@@ -8,7 +8,7 @@
 #include "source/match.h"
 #include "source/record.h"
 #include "source/source.h"
-#include "span/span.h"
+#include "span/quick.h"
 
 struct site {
 	struct pl_event event;
@@ -24,12 +24,6 @@ struct probes {
 static struct probes *probes_of(const struct pl_pair *pair, u32 op)
 {
 	return (struct probes *)pair->probes + op;
-}
-
-/* A tracepoint's exit comes whether or not it is wanted. */
-static void span_enter(const struct pl_op *op, const struct pl_hit *hit)
-{
-	pl_span_enter(op, hit);
 }
 
 /* With one event at both ends, each hit ends a span and starts the next. */
@@ -53,46 +47,68 @@ static void name(void *op, unsigned long a1, unsigned long a2, unsigned long a3,
 											\
 		hit.args = args;							\
 		hit.retval = 0;								\
-		preempt_disable_notrace();						\
+		pl_probe_begin();							\
 		handle(op, &hit);							\
-		preempt_enable_notrace();						\
+		pl_probe_end();								\
 	}										\
 }
 
-#define DEFINE_PLAIN_PROBE(name, handle, cycles, filtered)				\
+#define DEFINE_QUICK_PROBE(name, handle, side)						\
+static void name(void *data, unsigned long a1, unsigned long a2, unsigned long a3,	\
+		 unsigned long a4, unsigned long a5)					\
+{											\
+	const unsigned long args[PL_MAX_ARGS] = { a1, a2, a3, a4, a5 };			\
+	const struct pl_op *op = data;							\
+											\
+	if (!pl_span_irrelevant(op)) {							\
+		pl_probe_begin();							\
+		handle(op, pl_quick_arg(&op->plans[side].word, args));			\
+		pl_probe_end();								\
+	}										\
+}
+
+#define DEFINE_PLAIN_PROBE(name, handle, filtered, ...)					\
 static void name(void *op)								\
 {											\
 	if (!(filtered) || !pl_span_irrelevant(op)) {					\
-		preempt_disable_notrace();						\
-		handle(op, cycles);							\
-		preempt_enable_notrace();						\
+		pl_probe_begin();							\
+		handle(op, ##__VA_ARGS__);						\
+		pl_probe_end();								\
 	}										\
 }
 
 DEFINE_PROBE(probe_enter, pl_span_enter)
 DEFINE_PROBE(probe_exit, pl_span_exit)
 DEFINE_PROBE(probe_both, span_exit_and_enter)
-DEFINE_PLAIN_PROBE(probe_tuned_enter, pl_span_plain_enter, true, false)
-DEFINE_PLAIN_PROBE(probe_tuned_exit, pl_span_plain_exit, true, false)
-DEFINE_PLAIN_PROBE(probe_plain_enter, pl_span_plain_enter, pl_clock.cycles, true)
-DEFINE_PLAIN_PROBE(probe_plain_exit, pl_span_plain_exit, pl_clock.cycles, true)
+DEFINE_QUICK_PROBE(probe_quick_enter, pl_quick_enter, PL_ENTER)
+DEFINE_QUICK_PROBE(probe_quick_exit, pl_quick_exit, PL_EXIT)
+DEFINE_PLAIN_PROBE(probe_plain_enter, pl_quick_plain_enter, true)
+DEFINE_PLAIN_PROBE(probe_plain_exit, pl_quick_plain_exit, true)
+DEFINE_PLAIN_PROBE(probe_tuned_enter, pl_plain_enter, false, true)
+DEFINE_PLAIN_PROBE(probe_tuned_exit, pl_plain_exit, false, true)
 
-static void *choose_probe(const struct pl_meter *meter, enum pl_side side)
+static void *choose_probe(const struct pl_op *op, enum pl_side side)
 {
-	if (!meter->plain)
+	if (side == PL_SIDES)
+		return probe_both;
+	if (op->path == PL_PATH_GENERAL)
 		return side == PL_ENTER ? probe_enter : probe_exit;
-	if (meter->only || !pl_clock.cycles)
+	if (op->path != PL_PATH_PLAIN)
+		return side == PL_ENTER ? probe_quick_enter : probe_quick_exit;
+	if (op->meter->only || !pl_clock.cycles)
 		return side == PL_ENTER ? probe_plain_enter : probe_plain_exit;
 	return side == PL_ENTER ? probe_tuned_enter : probe_tuned_exit;
 }
 
-static int attach_site(struct site *site, struct pl_op *op, void *probe, pl_hit_handler *handle,
-		       bool uses_record, struct pl_error *error)
+/* A @side of PL_SIDES is both. */
+static int attach_site(struct site *site, struct pl_op *op, enum pl_side side, bool uses_record,
+		       struct pl_error *error)
 {
+	void *probe = choose_probe(op, side);
 	int err;
 
 	if (uses_record)
-		return pl_record_attach(&site->record, &site->event, op, handle, error);
+		return pl_record_attach(&site->record, &site->event, op, side, error);
 	err = tracepoint_probe_register(site->event.tp, probe, op);
 	if (!err)
 		site->probe = probe;
@@ -104,13 +120,10 @@ static int attach_op(struct pl_op *op, struct site *sites, struct pl_error *erro
 	bool at_enter = op->plans[PL_ENTER].uses_record, at_exit = op->plans[PL_EXIT].uses_record;
 
 	if (sites[PL_ENTER].event.tp == sites[PL_EXIT].event.tp)
-		return attach_site(sites, op, probe_both, span_exit_and_enter, at_enter || at_exit,
-				   error);
+		return attach_site(sites, op, PL_SIDES, at_enter || at_exit, error);
 	/* The exit first, or spans that began in between would stay open. */
-	return attach_site(&sites[PL_EXIT], op, choose_probe(op->meter, PL_EXIT), pl_span_exit,
-			   at_exit, error) ?:
-	       attach_site(&sites[PL_ENTER], op, choose_probe(op->meter, PL_ENTER), span_enter,
-			   at_enter, error);
+	return attach_site(&sites[PL_EXIT], op, PL_EXIT, at_exit, error) ?:
+	       attach_site(&sites[PL_ENTER], op, PL_ENTER, at_enter, error);
 }
 
 static int tracepoint_attach(struct pl_pair *pair, struct pl_error *error)

@@ -25,6 +25,9 @@ struct pl_shared_tally {
 	atomic64_t count, sum, inverted_min, max;
 };
 
+/* Stands for a cell that has yet to be made, which spares probes a test. */
+static struct pl_cell no_cell;
+
 /* Adds to the 128-bit number at @high and @low. */
 static void add_wide(u64 *high, u64 *low, u64 more_high, u64 more_low)
 {
@@ -61,9 +64,10 @@ static const struct pl_cell *cell_read(const struct pl_aggregates *aggregates, u
 				       u32 row, unsigned int level)
 {
 	struct pl_cell **cells = per_cpu_ptr(aggregates->pools, cpu)->cells;
-
 	/* Pairs with the release in cell_create(). */
-	return smp_load_acquire(&cells[row * PL_LEVELS + level]);
+	const struct pl_cell *cell = smp_load_acquire(&cells[row * PL_LEVELS + level]);
+
+	return cell == &no_cell ? NULL : cell;
 }
 
 static struct pl_cell *cell_create(const struct pl_aggregates *aggregates, u32 row,
@@ -81,6 +85,14 @@ static struct pl_cell *cell_create(const struct pl_aggregates *aggregates, u32 r
 	/* Publishes those to the acquire in cell_read(). */
 	smp_store_release(&cells[row * PL_LEVELS + level], cell);
 	return cell;
+}
+
+/* NULL if the pool has no room for it. */
+static struct pl_cell *cell_get(const struct pl_aggregates *aggregates, u32 row, unsigned int level)
+{
+	struct pl_cell *cell = pl_aggregates_cell(aggregates, row, level);
+
+	return likely(cell != &no_cell) ? cell : cell_create(aggregates, row, level);
 }
 
 /* The lowest octave also holds the values that have no leading one to drop. */
@@ -126,8 +138,7 @@ static void shared_add(struct pl_shared *shared, u64 value)
 void pl_aggregates_add_slow(const struct pl_aggregates *aggregates, u32 row, unsigned int level,
 			    u64 value)
 {
-	struct pl_cell *cell = pl_aggregates_cell(aggregates, row, level) ?:
-			       cell_create(aggregates, row, level);
+	struct pl_cell *cell = cell_get(aggregates, row, level);
 	unsigned int shift = pl_hist_shift(value);
 
 	if (!cell || value >= PL_HIST_LIMIT ||
@@ -149,8 +160,7 @@ void pl_aggregates_tally(const struct pl_aggregates *aggregates, u32 row, unsign
 			 const u64 *quantities)
 {
 	struct pl_shared_tally *shared = &aggregates->shared_tallies[row * aggregates->nr_tallies];
-	struct pl_cell *cell = pl_aggregates_cell(aggregates, row, level) ?:
-			       cell_create(aggregates, row, level);
+	struct pl_cell *cell = cell_get(aggregates, row, level);
 	unsigned int i;
 
 	for (i = 0; i < aggregates->nr_tallies; i++) {
@@ -300,7 +310,7 @@ bool pl_aggregates_read(const struct pl_aggregates *aggregates, u32 row,
 int pl_aggregates_init(struct pl_aggregates *aggregates, u32 nr_rows, size_t *account)
 {
 	size_t index_size = sizeof(struct pl_cell *) * PL_LEVELS * nr_rows;
-	unsigned int cpu;
+	unsigned int cpu, i;
 
 	aggregates->pool_words = min_t(size_t, nr_rows * (ROW_WORDS + 2 * tally_words(aggregates)),
 				       POOL_MAX_WORDS);
@@ -319,6 +329,8 @@ int pl_aggregates_init(struct pl_aggregates *aggregates, u32 nr_rows, size_t *ac
 		pool->cells = pl_alloc(index_size, cpu_to_node(cpu), account);
 		if (!pool->words || !pool->cells)
 			return -ENOMEM;
+		for (i = 0; i < PL_LEVELS * nr_rows; i++)
+			pool->cells[i] = &no_cell;
 	}
 	return 0;
 }

@@ -14,6 +14,7 @@
 #include <linux/percpu.h>
 #include <pairlat/hist.h>
 
+#include "compat.h"
 #include "span/level.h"
 
 /* A quantity that could not be read. It is left out of its tally. */
@@ -37,7 +38,7 @@ struct pl_cell {
 };
 
 struct pl_pool {
-	struct pl_cell **cells;		/* [row * PL_LEVELS + level] */
+	struct pl_cell **cells;		/* [row * PL_LEVELS + level]; at first, one with no octave */
 	u64 *words;
 	unsigned long used;
 };
@@ -75,14 +76,14 @@ static __always_inline u64 *pl_cell_bucket(const struct pl_cell *cell, u32 octav
 /* All of a sample but its square. */
 static __always_inline void pl_cell_count(struct pl_cell *cell, u64 *bucket, u64 value)
 {
-	WRITE_ONCE(cell->sum, cell->sum + value);
+	pl_owned_add(&cell->sum, value);
 	if (unlikely(value < cell->min))
 		WRITE_ONCE(cell->min, value);
 	if (unlikely(value > cell->max))
 		WRITE_ONCE(cell->max, value);
 	/* A reader that sees the count sees bounds that cover it: see merge_cell(). */
 	smp_wmb();
-	WRITE_ONCE(*bucket, *bucket + 1);
+	pl_owned_add(bucket, 1);
 }
 
 /*
@@ -93,12 +94,10 @@ static __always_inline bool pl_aggregates_try_add(const struct pl_aggregates *ag
 						  size_t row, unsigned int level, u64 value)
 {
 	struct pl_cell *cell = pl_aggregates_cell(aggregates, row, level);
-	unsigned int shift = pl_hist_shift(value);
+	size_t shift = pl_hist_shift(value);
 	u64 sumsq;
 	u32 octave;
 
-	if (unlikely(!cell))
-		return false;
 	octave = cell->octave[shift];
 	if (unlikely(!octave || check_add_overflow(cell->sumsq_low, value * value, &sumsq)))
 		return false;

@@ -69,7 +69,7 @@ static void stems_destroy(struct pl_stems *stems)
  */
 struct pl_books *pl_books_create(const struct pl_shape *shape, const struct pl_books *previous)
 {
-	bool stems = shape->enter_words || (!shape->exit_words && shape->nr_ops > shape->max_rows);
+	bool stems = pl_shape_has_stems(shape);
 	struct pl_books *books = kzalloc(sizeof(*books), GFP_KERNEL);
 
 	if (!books)

@@ -33,6 +33,11 @@ struct pl_shape {
 	bool keeps_slow;
 };
 
+static inline bool pl_shape_has_stems(const struct pl_shape *shape)
+{
+	return shape->enter_words || (!shape->exit_words && shape->nr_ops > shape->max_rows);
+}
+
 /*
  * Each reset starts a dictionary whose stems follow on from the last one's, so
  * a span that is carried over still names its own.

@@ -3,44 +3,38 @@
 
 #include "span/dict.h"
 
-/* Tries to give @key the empty @place. Returns what @place then holds, or 0 if @dict is full. */
-static noinline u32 dict_insert(struct pl_dict *dict, u32 *place, const u64 *key)
+/* Returns false if @dict is full, and the empty @place has stayed so. */
+static bool dict_insert(struct pl_dict *dict, u32 *place, const u64 *key)
 {
-	u32 id = pl_ids_claim(&dict->ids), rival;
+	u32 id = pl_ids_claim(&dict->ids);
 
-	if (id == PL_NO_ID) {
-		/* The last number may have just gone to this key. Pairs with the cmpxchg(). */
-		return smp_load_acquire(place);
-	}
+	/* The last number may have just gone to this key. */
+	if (id == PL_NO_ID)
+		return READ_ONCE(*place);
 	pl_key_copy(pl_dict_key(dict, id), key, dict->words);
-	/* Fully ordered: publishes the key to the acquire in pl_dict_intern(). */
-	rival = cmpxchg(place, 0, id + 1);
-	if (!rival)
-		return id + 1;
-	pl_ids_release(&dict->ids, id);
-	/* A failed cmpxchg() orders nothing, and the caller reads the rival's key. */
-	return smp_load_acquire(place);
+	/* Fully ordered: publishes the key to the acquire in pl_dict_search(). */
+	if (cmpxchg(place, 0, id + 1))
+		pl_ids_release(&dict->ids, id);
+	return true;
+}
+
+/* Each round fills the place at @at, with our key or with a rival's. */
+static noinline u32 dict_add(struct pl_dict *dict, const u64 *key, u32 at)
+{
+	u32 id = PL_NO_ID;
+
+	while (id == PL_NO_ID && dict_insert(dict, &dict->index[at & dict->mask], key))
+		id = pl_dict_search(dict, key, dict->words, &at);
+	return id;
 }
 
 /* Returns the number of @key, new or known, or PL_NO_ID if it is new and @dict is full. */
 u32 pl_dict_intern(struct pl_dict *dict, const u64 *key)
 {
-	u32 at;
+	u32 at = pl_key_hash(key, dict->words) >> 32;
+	u32 id = pl_dict_search(dict, key, dict->words, &at);
 
-	/* The index is never more than a quarter full, so this ends. */
-	for (at = pl_key_hash(key, dict->words);; at++) {
-		u32 *place = &dict->index[at & dict->mask];
-		/* Pairs with the cmpxchg() in dict_insert(). */
-		u32 held = smp_load_acquire(place);
-
-		if (unlikely(!held)) {
-			held = dict_insert(dict, place, key);
-			if (!held)
-				return PL_NO_ID;
-		}
-		if (likely(pl_key_equal(pl_dict_key(dict, held - 1), key, dict->words)))
-			return held - 1;
-	}
+	return likely(id != PL_NO_ID) ? id : dict_add(dict, key, at);
 }
 
 struct pl_dict *pl_dict_create(u32 size, u32 words, size_t *account)

@@ -105,6 +105,14 @@ static __always_inline void pl_copy_comm(void *to, struct pl_actor actor)
 	__builtin_memcpy(to, pl_actor_comm(actor), TASK_COMM_LEN);
 }
 
+static __always_inline u64 pl_comm_word(const char *comm, unsigned int nr)
+{
+	u64 word;
+
+	__builtin_memcpy(&word, comm + nr * sizeof(word), sizeof(word));
+	return word;
+}
+
 static __always_inline pid_t pl_actor_tid(struct pl_actor actor)
 {
 	return likely(actor.task) ? actor.task->pid : 0;

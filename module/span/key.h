@@ -7,6 +7,7 @@
 #ifndef PAIRLAT_SPAN_KEY_H
 #define PAIRLAT_SPAN_KEY_H
 
+#include <linux/bitops.h>
 #include <linux/compiler.h>
 #include <linux/hash.h>
 #include <linux/types.h>
@@ -19,12 +20,10 @@ static __always_inline u64 pl_key_hash(const u64 *key, unsigned int words)
 {
 	u64 hash = 0;
 
-	while (words--) {
-		hash = (hash ^ *key++) * GOLDEN_RATIO_64;
-		hash ^= hash >> 32;
-	}
-	hash *= GOLDEN_RATIO_64;
-	return hash ^ hash >> 32;
+	/* A product's good bits are its high ones, so they go to the bottom for the next. */
+	while (words--)
+		hash = (rol64(hash, 32) ^ *key++) * GOLDEN_RATIO_64;
+	return (hash ^ hash >> 32) * GOLDEN_RATIO_64;
 }
 
 static __always_inline bool pl_key_equal(const u64 *stored, const u64 *key, unsigned int words)

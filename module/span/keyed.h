@@ -20,7 +20,10 @@ struct pl_start {
 	u64 time;
 	u32 stem;
 	pid_t tid;
-	char comm[TASK_COMM_LEN];
+	union {
+		char comm[TASK_COMM_LEN];
+		u64 comm_words[TASK_COMM_LEN / sizeof(u64)];
+	};
 };
 
 struct pl_keyed;

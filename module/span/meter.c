@@ -29,9 +29,6 @@ int pl_meter_register(struct pl_meter *meter)
 	for (op = 0; op < meter->nr_ops; op++) {
 		meter->ops[op].meter = meter;
 		meter->ops[op].tag = pl_tag(meter->id, index, op);
-		meter->ops[op].plain_info = (union pl_span_info){
-			.stem = op, .words = PL_SPAN_WORDS,
-		};
 	}
 	rcu_assign_pointer(meters[index], meter);
 	return 0;

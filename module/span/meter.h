@@ -31,8 +31,24 @@ enum pl_pairing {
 /* Where a hit has its frame or its task's address: after its arguments. */
 #define PL_FRAME_ARG	PL_MAX_ARGS
 
+/* How an op's hits are handled. All but the first are in quick.h. */
+enum pl_path {
+	PL_PATH_GENERAL,
+	PL_PATH_PLAIN,		/* key=tid, and no by= */
+	PL_PATH_OWN,		/* tid in the key */
+	PL_PATH_SHARED,		/* no tid in the key */
+};
+
+/* A key of one number, for the short cuts. All zero, it makes 0 of the first argument. */
+struct pl_quick_key {
+	u64 mask, sign;
+	u32 at;			/* which argument, or where in the record */
+	u32 field_size;		/* 0 for an argument */
+};
+
 /* What an op reads at one side. */
 struct pl_plan {
+	struct pl_quick_key word;		/* @key again, unless the path is the general one */
 	struct pl_fetches key;		/* without tid, if the pair is a task's own */
 	struct pl_fetches by;
 	struct pl_tests gate;		/* if= at enter, exit_if= at exit */
@@ -44,8 +60,9 @@ struct pl_plan {
 /* One of the things that a pair times: a system call, say, or two tracepoints. */
 struct pl_op {
 	u64 tag;
-	union pl_span_info plain_info;	/* of its spans, if the pair is plain */
+	union pl_span_info quick_info;	/* of its spans, with the op for a stem */
 	struct pl_meter *meter;
+	enum pl_path path;
 	struct pl_plan plans[PL_SIDES];
 	bool one_way;			/* a task may die in it, and that is no loss */
 	const char *name;
@@ -60,7 +77,6 @@ struct pl_meter {
 	enum pl_pairing pairing;
 	u32 key_words;
 	bool has_audience;
-	bool plain;			/* key=tid, no by=, and no filter but @only */
 	u32 id, index;
 	struct pl_op *ops;
 	u32 nr_ops;

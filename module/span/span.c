@@ -17,7 +17,7 @@ struct visit {
 	const struct pl_meter *meter;
 	const struct pl_books *books;
 	const struct pl_plan *plan;
-	const struct pl_hit *hit;
+	const struct pl_hit *hit;	/* NULL if the key has been read, and nothing else is needed */
 	struct pl_actor actor;
 	u64 *key;	/* the op, for the keyed table, then the values */
 };
@@ -29,7 +29,8 @@ static __always_inline void count(const struct visit *visit, unsigned int term)
 
 /* Returns false, having counted the miss, if this hit came from within another's handling. */
 static __always_inline bool visit_begin(struct visit *visit, const struct pl_op *op,
-					enum pl_side side, const struct pl_hit *hit, u64 *key)
+					enum pl_side side, const struct pl_hit *hit, u64 word,
+					u64 *key)
 {
 	visit->op = op;
 	visit->meter = op->meter;
@@ -41,6 +42,7 @@ static __always_inline bool visit_begin(struct visit *visit, const struct pl_op 
 	if (unlikely(visit->meter->pairing == PL_PAIRED_BY_TASK))
 		visit->actor.task = hit->task;
 	visit->key = key;
+	key[1] = word;
 	if (likely(pl_span_lock(visit->actor.level)))
 		return true;
 	count(visit, PL_MISSED);
@@ -62,7 +64,8 @@ static __always_inline bool in_audience(const struct visit *visit)
 static __always_inline bool read_key(const struct visit *visit)
 {
 	visit->key[0] = pl_tag_op(visit->op->tag);
-	return !pl_fetch_all(&visit->plan->key, visit->hit, visit->actor, visit->key + 1);
+	return !visit->hit ||
+	       !pl_fetch_all(&visit->plan->key, visit->hit, visit->actor, visit->key + 1);
 }
 
 /* Fills @values for a dictionary: @first and the faults, then this side's by= values. */
@@ -232,13 +235,13 @@ static __always_inline void skip_enter(const struct visit *visit)
 		task_skip(visit);
 }
 
-bool pl_span_enter(const struct pl_op *op, const struct pl_hit *hit)
+static noinline bool span_enter(const struct pl_op *op, const struct pl_hit *hit, u64 word)
 {
 	u64 key[1 + PL_KEY_WORDS] __uninitialized;
 	struct visit visit __uninitialized;
 	bool wanted;
 
-	if (!visit_begin(&visit, op, PL_ENTER, hit, key))
+	if (!visit_begin(&visit, op, PL_ENTER, hit, word, key))
 		return false;
 	wanted = in_audience(&visit) && passes(&visit, &visit.plan->gate);
 	if (unlikely(!read_key(&visit))) {
@@ -258,6 +261,16 @@ bool pl_span_enter(const struct pl_op *op, const struct pl_hit *hit)
 	}
 	pl_span_unlock(visit.actor.level);
 	return wanted;
+}
+
+bool pl_span_enter(const struct pl_op *op, const struct pl_hit *hit)
+{
+	return span_enter(op, hit, 0);
+}
+
+bool pl_span_enter_word(const struct pl_op *op, u64 word)
+{
+	return span_enter(op, NULL, word);
 }
 
 static noinline void keep_slow(const struct visit *visit, const struct ending *ending, u32 row)
@@ -288,18 +301,14 @@ static __always_inline void complete_span(const struct visit *visit, struct endi
 {
 	const struct pl_aggregates *aggregates = &visit->books->aggregates;
 	u64 values[1 + PL_BY_WORDS] __uninitialized;
-	u64 ticks = now - ending->start.time, measured;
+	u64 measured;
 	u32 row;
 
 	if (!passes(visit, &visit->plan->verdict)) {
 		count(visit, PL_IGNORED);
 		return;
 	}
-	if (unlikely((s64)ticks < 0)) {
-		count(visit, PL_BACKWARD);
-		ticks = 0;
-	}
-	ending->quantities[PL_WALL] = pl_clock_ns(ticks);
+	ending->quantities[PL_WALL] = pl_span_ns(visit->books, now - ending->start.time);
 	read_by(visit, 0, values);
 	row = pl_books_row(visit->books, ending->start.stem, values);
 	/* First, so that a row that readers can see has its tallies. */
@@ -322,8 +331,8 @@ static __always_inline bool was_expected(const struct visit *visit)
 }
 
 /* Returns whether a span ended. If @certain, an exit that ends none is counted. */
-static __always_inline bool span_exit(const struct pl_op *op, const struct pl_hit *hit,
-				      bool certain)
+static noinline bool span_exit(const struct pl_op *op, const struct pl_hit *hit, u64 word,
+			       bool certain)
 {
 	u64 key[1 + PL_KEY_WORDS] __uninitialized;
 	struct ending ending __uninitialized;
@@ -331,7 +340,7 @@ static __always_inline bool span_exit(const struct pl_op *op, const struct pl_hi
 	bool ended = false;
 	u64 now;
 
-	if (!visit_begin(&visit, op, PL_EXIT, hit, key))
+	if (!visit_begin(&visit, op, PL_EXIT, hit, word, key))
 		return false;
 	/* First, to keep our own work out of the span. */
 	now = pl_clock_now();
@@ -355,13 +364,18 @@ unlock:
 
 void pl_span_exit(const struct pl_op *op, const struct pl_hit *hit)
 {
-	span_exit(op, hit, true);
+	span_exit(op, hit, 0, true);
+}
+
+void pl_span_exit_word(const struct pl_op *op, u64 word)
+{
+	span_exit(op, NULL, word, true);
 }
 
 /* For an exit that may not be this op's at all. */
 bool pl_span_exit_if_open(const struct pl_op *op, const struct pl_hit *hit)
 {
-	return span_exit(op, hit, false);
+	return span_exit(op, hit, 0, false);
 }
 
 /* Counts a hit that the source could not deliver. */

@@ -17,6 +17,9 @@ DECLARE_PER_CPU(bool, pl_span_busy[PL_LEVELS]);
 bool pl_span_enter(const struct pl_op *op, const struct pl_hit *hit);
 void pl_span_exit(const struct pl_op *op, const struct pl_hit *hit);
 bool pl_span_exit_if_open(const struct pl_op *op, const struct pl_hit *hit);
+/* For an op whose short cut has read the key already, as @word. */
+bool pl_span_enter_word(const struct pl_op *op, u64 word);
+void pl_span_exit_word(const struct pl_op *op, u64 word);
 void pl_span_miss(const struct pl_op *op);
 void pl_span_unwind(const struct pl_meter *meter, unsigned long frame);
 void pl_span_abandon(const struct pl_span *span);
@@ -44,66 +47,13 @@ static __always_inline void pl_span_unlock(unsigned int level)
 	raw_cpu_write(pl_span_busy[level], false);
 }
 
-/*
- * The tuned path, for a plain pair: a task that last used this CPU's table has
- * this one span open, or none. In any other case these change nothing and hand
- * over to the general path. @cycles is pl_clock.cycles, as a constant.
- */
-static __always_inline bool pl_span_plain_enter(const struct pl_op *op, bool cycles)
+/* The length of a span that has ended after @ticks. */
+static __always_inline u64 pl_span_ns(const struct pl_books *books, u64 ticks)
 {
-	struct pl_span *span;
-	struct pl_slot *slot;
-
-	if (unlikely(pl_level_raised() || !pl_span_lock(PL_TASK)))
-		goto general;
-	slot = pl_tasks_hint(current);
-	if (unlikely(READ_ONCE(slot->task) != current || slot->used))
-		goto unlock;
-	pl_ledger_count(pl_meter_books(op->meter)->ledger, PL_ENTERED);
-	span = pl_span_at(slot->words, 0);
-	WRITE_ONCE(span->tag, op->tag);
-	WRITE_ONCE(span->info.all, op->plain_info.all);
-	WRITE_ONCE(span->start, pl_clock_read(cycles));
-	pl_slot_grow(slot, PL_SPAN_WORDS);
-	pl_span_unlock(PL_TASK);
-	return true;
-
-unlock:
-	pl_span_unlock(PL_TASK);
-general:
-	return pl_span_enter(op, NULL);
-}
-
-static __always_inline void pl_span_plain_exit(const struct pl_op *op, bool cycles)
-{
-	const struct pl_books *books;
-	const struct pl_span *span;
-	struct pl_slot *slot;
-	u64 ticks;
-
-	if (unlikely(pl_level_raised() || !pl_span_lock(PL_TASK)))
-		goto general;
-	slot = pl_tasks_hint(current);
-	span = pl_span_at(slot->words, 0);
-	if (unlikely(READ_ONCE(slot->task) != current || slot->used != PL_SPAN_WORDS ||
-		     span->tag != op->tag))
-		goto unlock;
-	ticks = pl_clock_read(cycles) - span->start;
-	books = pl_meter_books(op->meter);
-	/* A clock that ran backward looks long too. */
-	if (unlikely(ticks >= PL_CLOCK_SHORT) ||
-	    !pl_aggregates_try_add(&books->aggregates, span->info.stem, PL_TASK,
-				   cycles ? pl_clock_short_ns(ticks) : ticks))
-		goto unlock;
-	pl_slot_shrink(slot, 0);
-	pl_ledger_count(books->ledger, PL_COMPLETED);
-	pl_span_unlock(PL_TASK);
-	return;
-
-unlock:
-	pl_span_unlock(PL_TASK);
-general:
-	pl_span_exit(op, NULL);
+	if (likely((s64)ticks >= 0))
+		return pl_clock_ns(ticks);
+	pl_ledger_count(books->ledger, PL_BACKWARD);
+	return 0;
 }
 
 #endif /* PAIRLAT_SPAN_SPAN_H */

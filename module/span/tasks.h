@@ -20,7 +20,7 @@
 
 #define PL_DEFAULT_TASKS	16384
 #define PL_MAX_TASKS		1048576
-#define PL_TID_PLACES		4096
+#define PL_TID_PLACES		16384
 #define PL_SLOT_BYTES		512
 /* A task that outgrows its slot moves to one of a few deep ones. */
 #define PL_DEEP_SLOT_BYTES	4096

@@ -70,18 +70,18 @@ static void test_overflow(int unused)
 	struct pl_pair *pair = start(PL_AGAIN_REPLACE, 1024);
 	u64 lost;
 
-	for (int key = 0; key < 1500; key++)
+	for (int key = 0; key < 3000; key++)
 		enter(pair, key);
 	lost = rig_ledger(pair).count[PL_EVICTED];
-	check(lost > 0 && lost <= 1500 - 1024);
-	check_ledger(pair, [PL_ENTERED] = 1500, [PL_OPEN] = 1500 - lost, [PL_EVICTED] = lost);
-	for (int key = 0; key < 1500; key++)
+	check(lost > 0 && lost <= 3000 - 1024);
+	check_ledger(pair, [PL_ENTERED] = 3000, [PL_OPEN] = 3000 - lost, [PL_EVICTED] = lost);
+	for (int key = 0; key < 3000; key++)
 		leave(pair, key);
 	for (int key = 0; key < 100000; key++) {
-		enter(pair, 1500 + key);
-		leave(pair, 1500 + key);
+		enter(pair, 3000 + key);
+		leave(pair, 3000 + key);
 	}
-	check_ledger(pair, [PL_ENTERED] = 101500, [PL_COMPLETED] = 101500 - lost,
+	check_ledger(pair, [PL_ENTERED] = 103000, [PL_COMPLETED] = 103000 - lost,
 		     [PL_EVICTED] = lost, [PL_UNMATCHED] = lost);
 	rig_stop();
 }
@@ -109,7 +109,7 @@ static void test_lost_exits(int unused)
 /* A start is the oldest of its bucket only with a bucketful after it. The clock wraps meanwhile. */
 static void test_oldest_goes(int again)
 {
-	enum { KEYS = 2000, BUCKET = 16 };
+	enum { KEYS = 2000, BUCKET = 8 };
 	struct pl_pair *pair = start(again, 1);
 
 	shim.clock = BUCKET / 2 - KEYS;

@@ -8,7 +8,7 @@
 #define SHARED		(HOLDERS - 1)
 /* More than a slot holds, and fewer than a deep one: the model knows no eviction. */
 #define MAX_SPANS	60
-/* Fewer than one bucket holds. */
+/* Too few to fill both of a key's buckets. */
 #define MAX_SHARED	15
 #define VALUES		2
 #define CYCLES		0x10
@@ -25,6 +25,11 @@ static const struct rig_spec specs[] = {
 	{ .filter = true, .by = true },
 	{ .key = true, .filter = true, .exit_by = true },
 	{ .key = true, .filter = true, .by = true, .exit_by = true, .max_open = 64 },
+	/* These take the short cuts, as the first does. */
+	{ .key = true },
+	{ .comm = true },
+	{ .key = true, .max_open = 64 },
+	{ .key = true, .comm = true, .max_open = 64 },
 };
 
 static struct model {
@@ -115,7 +120,7 @@ static struct holder *run_someone(void)
 	return &holders[TASKS + shim.cpu * PL_LEVELS + shim.level];
 }
 
-/* While @filling, slots grow deep. Otherwise they drain, and the tuned path gets its turn. */
+/* While @filling, slots grow deep. Otherwise they drain, and the plain path gets its turn. */
 static void hit_something(bool filling)
 {
 	unsigned int pair = !filling && one_in(2) ? 0 : random_below(ARRAY_SIZE(specs));
@@ -135,6 +140,13 @@ static void hit_something(bool filling)
 	}
 	hit.rejected = specs[pair].filter && one_in(5);
 	hit.by = (entering ? specs[pair].by : specs[pair].exit_by) ? random_below(VALUES) : 0;
+	if (entering && specs[pair].comm) {
+		/* The model has no rows for the names of interrupts. */
+		if (shim.level != PL_TASK)
+			return;
+		hit.by = random_below(VALUES);
+		current->comm[0] = hit.by;
+	}
 	shim.clock += 1 + random_bits(one_in(200) ? 36 : 12);
 	(entering ? enter : leave)(holder, pair, hit);
 }
@@ -226,7 +238,7 @@ static void compare(unsigned int pair)
 	rig_check_ledger(model->real, model->ledger);
 	check_equal(pl_pair_walk(model->real, check_open, model), 0);
 	for (int op = 0; op < RIG_OPS; op++) {
-		for (int by = 0; by < (specs[pair].by ? VALUES : 1); by++) {
+		for (int by = 0; by < (specs[pair].by || specs[pair].comm ? VALUES : 1); by++) {
 			for (int out = 0; out < (specs[pair].exit_by ? VALUES : 1); out++) {
 				struct pl_summary row = rig_row(model->real, op, by, out);
 

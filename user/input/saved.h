@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reads back what --json wrote, which docs/tool.md describes. */
+/* Reads back what --json wrote, which docs/saved.md describes. */
 #ifndef PAIRLAT_INPUT_SAVED_H
 #define PAIRLAT_INPUT_SAVED_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The saved format. docs/tool.md describes it, and input/saved.c reads it. */
+/* The saved format. docs/saved.md describes it, and input/saved.c reads it. */
 #include <json.h>
 #include <math.h>
 #include <string.h>

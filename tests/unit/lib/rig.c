@@ -5,6 +5,7 @@
 #define ARG(nr)	{ .base = PL_BASE_ARG, .words = 1, .raw_arg = true, .at = (nr) }
 
 static struct pl_fetch key_fetch = ARG(0), by_fetch = ARG(1);
+static struct pl_fetch comm_fetch = { .base = PL_BASE_COMM, .words = PL_COMM_WORDS };
 static struct pl_test not_rejected = { .relation = PL_EQUAL, .constant = true, .left = ARG(2) };
 
 /* What reset.c needs of pair.c. */
@@ -39,11 +40,10 @@ struct pl_pair *rig_add(struct rig_spec spec)
 	pair->source = &source;
 	pair->task_owned = !spec.max_open;
 	pair->shape = (struct pl_shape){ .nr_ops = RIG_OPS, .max_rows = spec.max_rows ?: 24,
-					 .enter_words = spec.by, .exit_words = spec.exit_by };
+					 .enter_words = spec.comm ? PL_COMM_WORDS : spec.by,
+					 .exit_words = spec.exit_by };
 	meter->again = spec.again;
 	meter->key_words = spec.key;
-	meter->plain = pair->task_owned &&
-		       !(spec.key || spec.by || spec.exit_by || spec.filter || spec.general);
 	meter->books = must(pl_books_create(&pair->shape, NULL));
 	if (spec.max_open)
 		meter->keyed = must(pl_keyed_create(spec.max_open, 1 + spec.key, spec.again, NULL));
@@ -57,8 +57,12 @@ struct pl_pair *rig_add(struct rig_spec spec)
 		plans[PL_ENTER].gate = (struct pl_tests){ &not_rejected, spec.filter };
 		plans[PL_EXIT] = plans[PL_ENTER];
 		plans[PL_EXIT].by.nr = spec.exit_by;
+		if (spec.comm)
+			plans[PL_ENTER].by = (struct pl_fetches){ &comm_fetch, 1 };
 	}
 	check_equal(pl_meter_register(meter), 0);
+	if (!spec.general)
+		pl_quick_choose(meter, &pair->shape);
 	list_add_tail(&pair->node, &pl_pairs);
 	return pair;
 }
@@ -75,22 +79,24 @@ void rig_del(struct pl_pair *pair)
 
 void rig_enter(const struct pl_pair *pair, struct rig_hit hit)
 {
-	const unsigned long args[] = { hit.key, hit.by, hit.rejected };
+	const unsigned long args[PL_MAX_ARGS] = { hit.key, hit.by, hit.rejected };
+	const struct pl_op *op = &pair->meter.ops[hit.op];
 
-	if (pair->meter.plain)
-		pl_span_plain_enter(&pair->meter.ops[hit.op], pl_clock.cycles);
+	if (op->path != PL_PATH_GENERAL)
+		pl_quick_enter(op, pl_quick_arg(&op->plans[PL_ENTER].word, args));
 	else
-		pl_span_enter(&pair->meter.ops[hit.op], &(struct pl_hit){ .args = args });
+		pl_span_enter(op, &(struct pl_hit){ .args = args });
 }
 
 void rig_exit(const struct pl_pair *pair, struct rig_hit hit)
 {
-	const unsigned long args[] = { hit.key, hit.by, hit.rejected };
+	const unsigned long args[PL_MAX_ARGS] = { hit.key, hit.by, hit.rejected };
+	const struct pl_op *op = &pair->meter.ops[hit.op];
 
-	if (pair->meter.plain)
-		pl_span_plain_exit(&pair->meter.ops[hit.op], pl_clock.cycles);
+	if (op->path != PL_PATH_GENERAL)
+		pl_quick_exit(op, pl_quick_arg(&op->plans[PL_EXIT].word, args));
 	else
-		pl_span_exit(&pair->meter.ops[hit.op], &(struct pl_hit){ .args = args });
+		pl_span_exit(op, &(struct pl_hit){ .args = args });
 }
 
 struct pl_summary rig_row_at(const struct pl_pair *pair, u32 row)

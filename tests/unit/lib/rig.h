@@ -6,7 +6,7 @@
 #include "lib/random.h"
 #include "lib/tally.h"
 #include "pair.h"
-#include "span/span.h"
+#include "span/quick.h"
 
 #define RIG_OPS		2
 
@@ -15,8 +15,9 @@ struct rig_spec {
 	u32 max_open;		/* if not 0, the key has no tid */
 	u32 max_rows;		/* 0 is a few dozen */
 	bool key, by, exit_by;	/* which members of a hit it reads */
+	bool comm;		/* by=comm, in place of @by */
 	bool filter;
-	bool general;		/* keep off the tuned path, even if the pair is plain */
+	bool general;		/* keep off the short cuts */
 };
 
 struct rig_hit {

@@ -72,6 +72,7 @@ typedef __s64 s64;
 #define min3(a, b, c)	({ __auto_type _e = min(a, b); min(_e, c); })
 #define min_t(type, a, b)	min((type)(a), (type)(b))
 #define max_t(type, a, b)	max((type)(a), (type)(b))
+#define swap(a, b)		do { __auto_type _t = (a); (a) = (b); (b) = _t; } while (0)
 #define abs(x)			llabs(x)
 #define check_add_overflow	__builtin_add_overflow
 #define check_mul_overflow	__builtin_mul_overflow
@@ -97,6 +98,11 @@ static inline u64 roundup_pow_of_two(u64 number)
 static inline u64 mul_u64_u64_shr(u64 a, u64 b, unsigned int shift)
 {
 	return (__uint128_t)a * b >> shift;
+}
+
+static inline u64 rol64(u64 word, unsigned int shift)
+{
+	return word << shift | word >> (64 - shift);
 }
 
 static inline u32 reciprocal_scale(u32 value, u32 range)
