@@ -53,14 +53,14 @@ static void name(void *op, unsigned long a1, unsigned long a2, unsigned long a3,
 	}										\
 }
 
-#define DEFINE_QUICK_PROBE(name, handle, side)						\
+#define DEFINE_QUICK_PROBE(name, handle, filtered, side)				\
 static void name(void *data, unsigned long a1, unsigned long a2, unsigned long a3,	\
 		 unsigned long a4, unsigned long a5)					\
 {											\
 	const unsigned long args[PL_MAX_ARGS] = { a1, a2, a3, a4, a5 };			\
 	const struct pl_op *op = data;							\
 											\
-	if (!pl_span_irrelevant(op)) {							\
+	if (!(filtered) || !pl_span_irrelevant(op)) {					\
 		pl_probe_begin();							\
 		handle(op, pl_quick_arg(&op->plans[side].word, args));			\
 		pl_probe_end();								\
@@ -80,8 +80,10 @@ static void name(void *op)								\
 DEFINE_PROBE(probe_enter, pl_span_enter)
 DEFINE_PROBE(probe_exit, pl_span_exit)
 DEFINE_PROBE(probe_both, span_exit_and_enter)
-DEFINE_QUICK_PROBE(probe_quick_enter, pl_quick_enter, PL_ENTER)
-DEFINE_QUICK_PROBE(probe_quick_exit, pl_quick_exit, PL_EXIT)
+DEFINE_QUICK_PROBE(probe_own_enter, pl_quick_own_enter, true, PL_ENTER)
+DEFINE_QUICK_PROBE(probe_own_exit, pl_quick_own_exit, true, PL_EXIT)
+DEFINE_QUICK_PROBE(probe_shared_enter, pl_quick_shared_enter, false, PL_ENTER)
+DEFINE_QUICK_PROBE(probe_shared_exit, pl_quick_shared_exit, false, PL_EXIT)
 DEFINE_PLAIN_PROBE(probe_plain_enter, pl_quick_plain_enter, true)
 DEFINE_PLAIN_PROBE(probe_plain_exit, pl_quick_plain_exit, true)
 DEFINE_PLAIN_PROBE(probe_tuned_enter, pl_plain_enter, false, true)
@@ -93,8 +95,10 @@ static void *choose_probe(const struct pl_op *op, enum pl_side side)
 		return probe_both;
 	if (op->path == PL_PATH_GENERAL)
 		return side == PL_ENTER ? probe_enter : probe_exit;
-	if (op->path != PL_PATH_PLAIN)
-		return side == PL_ENTER ? probe_quick_enter : probe_quick_exit;
+	if (op->path == PL_PATH_SHARED)
+		return side == PL_ENTER ? probe_shared_enter : probe_shared_exit;
+	if (op->path == PL_PATH_OWN)
+		return side == PL_ENTER ? probe_own_enter : probe_own_exit;
 	if (op->meter->only || !pl_clock.cycles)
 		return side == PL_ENTER ? probe_plain_enter : probe_plain_exit;
 	return side == PL_ENTER ? probe_tuned_enter : probe_tuned_exit;

@@ -15,21 +15,40 @@
 /* The most that a pair's key can take. */
 #define PL_KEY_WORDS	12
 
-/* Both halves of the result are fit for use. */
+/* A product's good bits are its high ones, so they go to the bottom for the next. */
+static __always_inline u64 pl_key_mix(u64 hash, u64 word)
+{
+	return (rol64(hash, 32) ^ word) * GOLDEN_RATIO_64;
+}
+
+/*
+ * Both halves of the result are fit for use. Here and below, the first three
+ * words stand outside the loop, so that a short key can stay in registers.
+ */
 static __always_inline u64 pl_key_hash(const u64 *key, unsigned int words)
 {
-	u64 hash = 0;
+	u64 hash = pl_key_mix(0, key[0]);
+	unsigned int i;
 
-	/* A product's good bits are its high ones, so they go to the bottom for the next. */
-	while (words--)
-		hash = (rol64(hash, 32) ^ *key++) * GOLDEN_RATIO_64;
+	if (words > 1)
+		hash = pl_key_mix(hash, key[1]);
+	if (words > 2)
+		hash = pl_key_mix(hash, key[2]);
+	for (i = 3; i < words; i++)
+		hash = pl_key_mix(hash, key[i]);
 	return (hash ^ hash >> 32) * GOLDEN_RATIO_64;
 }
 
 static __always_inline bool pl_key_equal(const u64 *stored, const u64 *key, unsigned int words)
 {
-	while (words--) {
-		if (READ_ONCE(stored[words]) != key[words])
+	unsigned int i;
+
+	if ((words > 0 && READ_ONCE(stored[0]) != key[0]) ||
+	    (words > 1 && READ_ONCE(stored[1]) != key[1]) ||
+	    (words > 2 && READ_ONCE(stored[2]) != key[2]))
+		return false;
+	for (i = 3; i < words; i++) {
+		if (READ_ONCE(stored[i]) != key[i])
 			return false;
 	}
 	return true;

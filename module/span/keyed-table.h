@@ -185,11 +185,10 @@ static __always_inline void entry_free(const struct pl_keyed *table, const struc
 	smp_store_release(&mine->entry->state, mine->state);
 }
 
-/* The caller has written the entry's start. */
+/* The caller has written the entry's start and key. */
 static __always_inline void entry_publish(const struct pl_keyed *table,
 					  const struct search *search, struct sighting *mine)
 {
-	pl_key_copy(mine->entry->key, search->key, search->key_words);
 	set_hint(table, mine->index, search->hint);
 	mine->state += STATE_LIVE;
 	/* Pairs with the acquire in sight(). */

@@ -137,6 +137,7 @@ void pl_keyed_enter(struct pl_keyed *table, const u64 *key, const struct pl_star
 		}
 	}
 	pl_key_copy((u64 *)&mine.entry->start, (const u64 *)start, START_WORDS);
+	pl_key_copy(mine.entry->key, key, table->key_words);
 	entry_publish(table, &search, &mine);
 	if (!unique)
 		return;

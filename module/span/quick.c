@@ -9,7 +9,7 @@
 static __always_inline u32 known_stem(const struct pl_op *op, const struct pl_books *books,
 				      const char *comm)
 {
-	u64 key[1 + PL_COMM_WORDS];
+	u64 key[1 + PL_COMM_WORDS] __uninitialized;
 	u32 id;
 
 	if (!books->stems)
@@ -75,9 +75,9 @@ static __always_inline bool can_stack(struct pl_slot *slot, const struct pl_op *
 static __always_inline bool own_enter(const struct pl_op *op, u64 word, bool cycles)
 {
 	const struct pl_books *books;
-	union pl_span_info info;
 	struct pl_span *span;
 	struct pl_slot *slot;
+	u32 stem;
 
 	if (unlikely(pl_level_raised() || !pl_span_lock(PL_TASK)))
 		goto pass_on;
@@ -86,18 +86,18 @@ static __always_inline bool own_enter(const struct pl_op *op, u64 word, bool cyc
 	    (slot->used && unlikely(!can_stack(slot, op, word))))
 		goto unlock;
 	books = pl_meter_books(op->meter);
-	info = op->quick_info;
-	info.stem = known_stem(op, books, current->comm);
-	if (unlikely(info.stem == PL_NO_ID))
+	stem = known_stem(op, books, current->comm);
+	if (unlikely(stem == PL_NO_ID))
 		goto unlock;
 	pl_ledger_count(books->ledger, PL_ENTERED);
 	span = pl_span_at(slot->words, slot->used);
 	WRITE_ONCE(span->tag, op->tag);
-	WRITE_ONCE(span->info.all, info.all);
-	if (info.words > PL_SPAN_WORDS)
+	WRITE_ONCE(span->info.all, op->quick_info.all);
+	WRITE_ONCE(span->info.stem, stem);
+	if (op->quick_info.words > PL_SPAN_WORDS)
 		WRITE_ONCE(span->key[0], word);
 	WRITE_ONCE(span->start, pl_clock_read(cycles));
-	pl_slot_grow(slot, slot->used + info.words);
+	pl_slot_grow(slot, slot->used + op->quick_info.words);
 	pl_span_unlock(PL_TASK);
 	return true;
 
@@ -153,29 +153,30 @@ static noinline bool check_for_twin(const struct pl_op *op, u64 word, size_t ind
 
 /* The usual case is a key with no hint like its own in either bucket, and room in one. */
 static __always_inline bool shared_enter(const struct pl_op *op, u64 word, bool cycles,
-					 unsigned int level)
+					 unsigned int level, bool may_split)
 {
-	const struct pl_actor actor = { level == PL_TASK ? current : NULL, level };
+	const char *comm = level == PL_TASK ? current->comm : pl_level_comm(level);
 	const u64 key[SHARED_KEY_WORDS] = { op->quick_info.stem, word };
 	const struct pl_keyed *table = op->meter->keyed;
-	const char *comm = pl_actor_comm(actor);
-	const struct pl_books *books;
+	const struct pl_books *books = pl_meter_books(op->meter);
+	struct sighting mine __uninitialized;
+	struct search search __uninitialized;
 	struct pl_start *start;
-	struct sighting mine;
-	struct search search;
 	u64 first, second;
+	u32 stem = key[0];
 	size_t bit;
-	u32 stem;
 
 	if (unlikely(!pl_span_lock(level)))
 		goto pass_on;
-	books = pl_meter_books(op->meter);
-	stem = known_stem(op, books, comm);
+	if (may_split) {
+		stem = known_stem(op, books, comm);
+		if (unlikely(stem == PL_NO_ID))
+			goto unlock;
+	}
 	search = search_for(table, key, SHARED_KEY_WORDS, false);
 	first = hint_word(table, search.first);
 	second = hint_word(table, search.second);
-	if (unlikely(stem == PL_NO_ID ||
-		     (bytes_like(first, search.hint) | bytes_like(second, search.hint))))
+	if (unlikely(bytes_like(first, search.hint) | bytes_like(second, search.hint)))
 		goto unlock;
 	if (hweight64(first & HIGH_BITS) > hweight64(second & HIGH_BITS)) {
 		swap(first, second);
@@ -190,9 +191,11 @@ static __always_inline bool shared_enter(const struct pl_op *op, u64 word, bool 
 	first |= (u64)search.hint << bit;
 
 	pl_ledger_count(books->ledger, PL_ENTERED);
+	WRITE_ONCE(mine.entry->key[0], key[0]);
+	WRITE_ONCE(mine.entry->key[1], key[1]);
 	start = &mine.entry->start;
 	WRITE_ONCE(start->stem, stem);
-	WRITE_ONCE(start->tid, pl_actor_tid(actor));
+	WRITE_ONCE(start->tid, level == PL_TASK ? current->pid : 0);
 	WRITE_ONCE(start->comm_words[0], pl_comm_word(comm, 0));
 	WRITE_ONCE(start->comm_words[1], pl_comm_word(comm, 1));
 	WRITE_ONCE(start->time, pl_clock_read(cycles));
@@ -219,8 +222,8 @@ static __always_inline void shared_exit(const struct pl_op *op, u64 word, bool c
 {
 	const u64 key[SHARED_KEY_WORDS] = { op->quick_info.stem, word };
 	const struct pl_keyed *table = op->meter->keyed;
-	struct sighting seen;
-	struct search search;
+	struct sighting seen __uninitialized;
+	struct search search __uninitialized;
 	u64 ticks, ways;
 	u32 stem;
 
@@ -296,14 +299,14 @@ void pl_quick_own_exit(const struct pl_op *op, u64 word)
 
 static noinline bool shared_enter_anywhere(const struct pl_op *op, u64 word)
 {
-	return shared_enter(op, word, pl_clock.cycles, pl_level());
+	return shared_enter(op, word, pl_clock.cycles, pl_level(), true);
 }
 
 bool pl_quick_shared_enter(const struct pl_op *op, u64 word)
 {
-	if (!pl_clock.cycles || pl_level_raised())
+	if (!pl_clock.cycles || pl_level_raised() || op->plans[PL_ENTER].by.nr)
 		return shared_enter_anywhere(op, word);
-	return shared_enter(op, word, true, PL_TASK);
+	return shared_enter(op, word, true, PL_TASK, false);
 }
 
 static noinline void shared_exit_anywhere(const struct pl_op *op, u64 word)
