@@ -8,6 +8,9 @@
 #ifndef PAIRLAT_HIST_H
 #define PAIRLAT_HIST_H
 
+#ifdef __KERNEL__
+#include <linux/bitops.h>
+#endif
 #include <linux/types.h>
 
 #define PL_HIST_STEP_BITS	5
@@ -27,14 +30,19 @@ struct pl_bucket {
 };
 
 /* How many low bits of @value its bucket ignores. */
-static inline unsigned int pl_hist_shift(__u64 value)
+static inline unsigned long pl_hist_shift(__u64 value)
 {
-	return (63 ^ __builtin_clzll(value | PL_HIST_STEPS)) - PL_HIST_STEP_BITS;
+#ifdef __KERNEL__
+	/* The builtin's int would cost an instruction to widen. */
+	return __fls(value | PL_HIST_STEPS) - PL_HIST_STEP_BITS;
+#else
+	return (63UL ^ __builtin_clzll(value | PL_HIST_STEPS)) - PL_HIST_STEP_BITS;
+#endif
 }
 
 static inline unsigned int pl_hist_index(__u64 value)
 {
-	unsigned int shift = pl_hist_shift(value);
+	unsigned int shift = (unsigned int)pl_hist_shift(value);
 
 	if (value >= PL_HIST_LIMIT)
 		return PL_HIST_LAST;

@@ -29,12 +29,15 @@ struct pl_record {
 	const struct pl_event *event;
 	const struct pl_quick_key *word;	/* the key, if the op has a short cut */
 	struct pl_perf *perf;
+	bool uses_args;
 	bool after, before;	/* which probes are attached */
 };
 
 static __always_inline struct pending *this_pending(const struct pl_record *record)
 {
-	return &this_cpu_ptr(record->cpus)->pending[pl_level()];
+	struct pending *pending = this_cpu_ptr(record->cpus)->pending;
+
+	return unlikely(pl_level_raised()) ? pending + pl_level() : pending;
 }
 
 static void probe_before(void *data, unsigned long a1, unsigned long a2, unsigned long a3,
@@ -49,7 +52,9 @@ static void probe_before(void *data, unsigned long a1, unsigned long a2, unsigne
 	pending = this_pending(record);
 	if (unlikely(pending->task))
 		pl_span_miss(record->op);
-	*pending = (struct pending){ current, { a1, a2, a3, a4, a5 } };
+	if (record->uses_args)
+		*pending = (struct pending){ NULL, { a1, a2, a3, a4, a5 } };
+	pending->task = current;
 	pl_probe_end();
 }
 
@@ -123,6 +128,7 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 	*record = (struct pl_record){ op, side, alloc_percpu(struct record_cpu), event };
 	if (side != PL_SIDES && op->path != PL_PATH_GENERAL)
 		record->word = &op->plans[side].word;
+	record->uses_args = op->plans[PL_ENTER].uses_args || op->plans[PL_EXIT].uses_args;
 	*out = record;
 	if (!record->cpus)
 		return -ENOMEM;

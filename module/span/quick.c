@@ -21,8 +21,7 @@ static __always_inline u32 known_stem(const struct pl_op *op, const struct pl_bo
 	return id == PL_NO_ID ? id : books->stems->first + id;
 }
 
-static noinline void complete_slowly(const struct pl_books *books, u32 stem, u64 ticks,
-				     unsigned int level)
+void pl_quick_complete_slowly(const struct pl_books *books, u32 stem, u64 ticks, unsigned int level)
 {
 	u64 no_values = 0;
 
@@ -32,22 +31,15 @@ static noinline void complete_slowly(const struct pl_books *books, u32 stem, u64
 	pl_span_unlock(level);
 }
 
-/* Accounts for a span that has left its table, and unlocks @level. */
 static __always_inline void complete_span(const struct pl_op *op, u32 stem, u64 ticks,
 					  unsigned int level, bool cycles)
 {
 	const struct pl_books *books = pl_meter_books(op->meter);
 	u32 row = books->stems ? stem - books->stems->first : stem;
 
-	/* A stem from before a reset is out of range. A clock that ran backward looks long. */
-	if (unlikely(row >= books->other || ticks >= PL_CLOCK_SHORT) ||
-	    !pl_aggregates_try_add(&books->aggregates, row, level,
-				   cycles ? pl_clock_short_ns(ticks) : ticks)) {
-		complete_slowly(books, stem, ticks, level);
-		return;
-	}
-	pl_ledger_count(books->ledger, PL_COMPLETED);
-	pl_span_unlock(level);
+	/* A stem from before a reset is out of range. */
+	if (unlikely(row >= books->other) || !pl_quick_complete(books, row, ticks, level, cycles))
+		pl_quick_complete_slowly(books, stem, ticks, level);
 }
 
 static __always_inline bool span_is(const struct pl_span *span, const struct pl_op *op, u64 word)
@@ -82,7 +74,7 @@ static __always_inline bool own_enter(const struct pl_op *op, u64 word, bool cyc
 	if (unlikely(pl_level_raised() || !pl_span_lock(PL_TASK)))
 		goto pass_on;
 	slot = pl_tasks_hint(current);
-	if (unlikely(READ_ONCE(slot->task) != current) ||
+	if (unlikely(!pl_slot_is_mine(slot)) ||
 	    (slot->used && unlikely(!can_stack(slot, op, word))))
 		goto unlock;
 	books = pl_meter_books(op->meter);
@@ -118,7 +110,7 @@ static __always_inline void own_exit(const struct pl_op *op, u64 word, bool cycl
 	if (unlikely(pl_level_raised() || !pl_span_lock(PL_TASK)))
 		goto pass_on;
 	slot = pl_tasks_hint(current);
-	if (unlikely(READ_ONCE(slot->task) != current || !slot->used))
+	if (unlikely(!pl_slot_is_mine(slot) || !slot->used))
 		goto unlock;
 	ticks = pl_clock_read(cycles);
 	for (span = pl_span_at(slot->words, 0); unlikely(at + span->info.words < slot->used);

@@ -65,6 +65,25 @@ static __always_inline void pl_quick_exit(const struct pl_op *op, u64 word)
 }
 
 /*
+ * These two account for a span that has left its table, and unlock @level. The
+ * first does nothing, and returns false, if the sample needs anything new.
+ */
+static __always_inline bool pl_quick_complete(const struct pl_books *books, u32 row, u64 ticks,
+					      unsigned int level, bool cycles)
+{
+	/* A clock that ran backward looks long too. */
+	if (unlikely(ticks >= PL_CLOCK_SHORT) ||
+	    !pl_aggregates_try_add(&books->aggregates, row, level,
+				   cycles ? pl_clock_short_ns(ticks) : ticks))
+		return false;
+	pl_ledger_count(books->ledger, PL_COMPLETED);
+	pl_span_unlock(level);
+	return true;
+}
+
+void pl_quick_complete_slowly(const struct pl_books *books, u32 stem, u64 ticks, unsigned int level);
+
+/*
  * PL_PATH_PLAIN, for a probe to inline: a task that last used this CPU's table
  * has this one span open, or none. @cycles is pl_clock.cycles, as a constant.
  */
@@ -76,7 +95,7 @@ static __always_inline bool pl_plain_enter(const struct pl_op *op, bool cycles)
 	if (unlikely(pl_level_raised() || !pl_span_lock(PL_TASK)))
 		goto pass_on;
 	slot = pl_tasks_hint(current);
-	if (unlikely(READ_ONCE(slot->task) != current || slot->used))
+	if (unlikely(!pl_slot_is_mine(slot) || slot->used))
 		goto unlock;
 	pl_ledger_count(pl_meter_books(op->meter)->ledger, PL_ENTERED);
 	span = pl_span_at(slot->words, 0);
@@ -104,19 +123,14 @@ static __always_inline void pl_plain_exit(const struct pl_op *op, bool cycles)
 		goto pass_on;
 	slot = pl_tasks_hint(current);
 	span = pl_span_at(slot->words, 0);
-	if (unlikely(READ_ONCE(slot->task) != current || slot->used != PL_SPAN_WORDS ||
+	if (unlikely(!pl_slot_is_mine(slot) || slot->used != PL_SPAN_WORDS ||
 		     span->tag != op->tag))
 		goto unlock;
 	ticks = pl_clock_read(cycles) - span->start;
-	books = pl_meter_books(op->meter);
-	/* A clock that ran backward looks long too. */
-	if (unlikely(ticks >= PL_CLOCK_SHORT) ||
-	    !pl_aggregates_try_add(&books->aggregates, span->info.stem, PL_TASK,
-				   cycles ? pl_clock_short_ns(ticks) : ticks))
-		goto unlock;
 	pl_slot_shrink(slot, 0);
-	pl_ledger_count(books->ledger, PL_COMPLETED);
-	pl_span_unlock(PL_TASK);
+	books = pl_meter_books(op->meter);
+	if (!pl_quick_complete(books, span->info.stem, ticks, PL_TASK, cycles))
+		pl_quick_complete_slowly(books, span->info.stem, ticks, PL_TASK);
 	return;
 
 unlock:

@@ -378,12 +378,6 @@ bool pl_span_exit_if_open(const struct pl_op *op, const struct pl_hit *hit)
 	return span_exit(op, hit, 0, false);
 }
 
-/* Counts a hit that the source could not deliver. */
-void pl_span_miss(const struct pl_op *op)
-{
-	pl_ledger_count(pl_meter_books(op->meter)->ledger, PL_MISSED);
-}
-
 /* Accounts for a span whose exit can no longer come. The caller removes it. */
 void pl_span_abandon(const struct pl_span *span)
 {

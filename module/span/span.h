@@ -20,9 +20,14 @@ bool pl_span_exit_if_open(const struct pl_op *op, const struct pl_hit *hit);
 /* For an op whose short cut has read the key already, as @word. */
 bool pl_span_enter_word(const struct pl_op *op, u64 word);
 void pl_span_exit_word(const struct pl_op *op, u64 word);
-void pl_span_miss(const struct pl_op *op);
 void pl_span_unwind(const struct pl_meter *meter, unsigned long frame);
 void pl_span_abandon(const struct pl_span *span);
+
+/* Counts a hit that the source could not deliver. */
+static __always_inline void pl_span_miss(const struct pl_op *op)
+{
+	pl_ledger_count(pl_meter_books(op->meter)->ledger, PL_MISSED);
+}
 
 /* A quick test that spares a source the work of preparing a hit that cannot matter. */
 static __always_inline bool pl_span_irrelevant(const struct pl_op *op)

@@ -47,6 +47,12 @@ static __always_inline struct pl_slot *pl_tasks_hint(const struct task_struct *t
 	return *pl_tasks_place(task);
 }
 
+/* Others may be writing the mark, but only the current task can make it or unmake it its own. */
+static __always_inline bool pl_slot_is_mine(const struct pl_slot *slot)
+{
+	return data_race(slot->task) == current;
+}
+
 struct pl_slot *pl_tasks_find_slow(unsigned int level);
 
 /* Returns the slot of what is running at @level, or NULL. Preemption is off. */
@@ -54,7 +60,7 @@ static __always_inline struct pl_slot *pl_tasks_find(unsigned int level)
 {
 	struct pl_slot *slot = pl_tasks_hint(current);
 
-	if (likely(level == PL_TASK && READ_ONCE(slot->task) == current))
+	if (likely(level == PL_TASK && pl_slot_is_mine(slot)))
 		return slot;
 	return pl_tasks_find_slow(level);
 }

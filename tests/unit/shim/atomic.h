@@ -29,6 +29,7 @@
 
 #define READ_ONCE(x)			shim_load(&(x), __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, value)		shim_store(&(x), value, __ATOMIC_RELAXED)
+#define data_race			READ_ONCE
 #define barrier()			__atomic_signal_fence(__ATOMIC_SEQ_CST)
 #define smp_load_acquire(at)		shim_load(at, __ATOMIC_ACQUIRE) /* a load, then all */
 #define smp_store_release(at, value)	shim_store(at, value, __ATOMIC_RELEASE) /* all, then it */
