@@ -58,7 +58,7 @@ static const struct command {
 		"  pairlat reset rw\n",
 		0, command_reset,
 	}, {
-		"check", "", "say what works here, what does not, and what a pair costs",
+		"check", "", "say what works here, and what a pair costs",
 		"  pairlat check\n",
 		0, command_check,
 	},

@@ -268,6 +268,6 @@ static void print_export(FILE *file, const struct result *result, const struct t
 
 const struct output output_prometheus = {
 	.name = "prometheus",
-	.summary = "write histograms and counters in Prometheus's text format",
+	.summary = "write histograms and counters for Prometheus",
 	.digest = print_export,
 };
