@@ -7,9 +7,15 @@
 #define SHIM_CPUS		4
 #endif
 #define SHIM_CPUS_PER_NODE	2
+#ifdef SHIM_REAL_CORES
+/* Pages apart, as in the kernel, so that no prefetcher strays into another CPU's copy. */
+#define SHIM_PERCPU_BYTES	8192
+#define SHIM_STATIC_BYTES	8192
+#else
 /* The most that one alloc_percpu() can have. */
 #define SHIM_PERCPU_BYTES	256
 #define SHIM_STATIC_BYTES	1024
+#endif
 
 #define TASK_COMM_LEN		16
 #define NUMA_NO_NODE		(-1)
@@ -50,12 +56,17 @@ extern unsigned int tsc_khz;
 #define interrupt_context_level()	(shim.level)
 #define cpu_to_node(cpu)		((int)(cpu) / SHIM_CPUS_PER_NODE)
 #define numa_node_id()			cpu_to_node(shim.cpu)
-#define rdtsc_ordered()			(shim.clock)
 #define ktime_get_mono_fast_ns()	(shim.clock)
 #define ktime_get_ns()			(shim.clock)
 #define check_tsc_unstable()		false
 #define cond_resched()			((void)0)
 #define cpu_relax()			((void)0)
+
+#ifdef SHIM_REAL_CORES
+#define rdtsc_ordered()			({ unsigned int _aux; __builtin_ia32_rdtscp(&_aux); })
+#else
+#define rdtsc_ordered()			(shim.clock)
+#endif
 
 #define task_under_cgroup_hierarchy(task, ancestor)	((task)->cgroup == (ancestor))
 

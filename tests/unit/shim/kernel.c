@@ -29,7 +29,14 @@ void *kmalloc(size_t size, int flags)
 
 void *kzalloc(size_t size, int flags)
 {
+#ifdef SHIM_REAL_CORES
+	/* The kernel aligns all but its smallest objects to cache lines; calloc() does not. */
+	void *memory = aligned_alloc(L1_CACHE_ALIGN(1), L1_CACHE_ALIGN(size));
+
+	return memory ? memset(memory, 0, size) : NULL;
+#else
 	return must_fail() ? NULL : calloc(1, size);
+#endif
 }
 
 void *shim_alloc_percpu(size_t size)
