@@ -23,9 +23,11 @@
 
 /* Brackets a tracepoint's probe. Kernels that call it with preemption off need nothing. */
 #ifdef PL_HAVE_PINNED_PROBES
+#define PL_PINNED_PROBES	true
 #define pl_probe_begin()	do { } while (0)
 #define pl_probe_end()		do { } while (0)
 #else
+#define PL_PINNED_PROBES	false
 #define pl_probe_begin()	preempt_disable_notrace()
 #define pl_probe_end()		preempt_enable_notrace()
 #endif

@@ -2,6 +2,7 @@
 #include <linux/rcupdate.h>
 #include <linux/string.h>
 
+#include "compat.h"
 #include "hook.h"
 
 struct lookup {
@@ -33,12 +34,11 @@ int pl_hook_add_named(const char *name, void *probe, void *data)
 	return tp ? tracepoint_probe_register(tp, probe, data) : -ENOENT;
 }
 
-/*
- * Waits for every probe that has been removed, and for all that any probe
- * reached with preemption off. On some kernels the first does not imply the second.
- */
+/* Waits for every probe that has been removed, and for all that any reached with preemption off. */
 void pl_hook_synchronize(void)
 {
 	tracepoint_synchronize_unregister();
-	synchronize_rcu();
+	/* Where probes run with preemption off, that has waited for RCU too. */
+	if (!PL_PINNED_PROBES)
+		synchronize_rcu();
 }

@@ -236,8 +236,6 @@ static void pair_free(struct pl_pair *pair)
 	pl_keyed_destroy(pair->meter.keyed);
 	pl_dict_destroy(pair->meter.stacks);
 	pl_counters_free(&pair->meter.counters);
-	if (pair->holds_tasks)
-		pl_reaper_put();
 	pl_audience_free(&pair->meter.audience);
 	pl_plan_free(pair);
 	pl_source_release(pair);
@@ -265,12 +263,16 @@ void pl_pairs_destroy(struct list_head *batch)
 			pl_family_stop(pair->meter.audience.family);
 		if (pair->registered)
 			pl_meter_unregister(&pair->meter);
-		reachable |= pair->registered;
+		if (pair->holds_tasks)
+			pl_reaper_put();
+		reachable |= pair->registered || pair->holds_tasks;
 	}
 
 	/* Drain. After this only tags in slots recall the pair, and they match no meter. */
-	if (reachable)
+	if (reachable) {
 		pl_hook_synchronize();
+		pl_reaper_tidy();
+	}
 
 	list_for_each_entry_safe(pair, next, batch, node)
 		pair_free(pair);

@@ -35,12 +35,16 @@ int pl_reaper_get(u32 max_tasks)
 	return 0;
 }
 
-/* The caller's own probes must have finished. */
+/* The caller has removed its own probes. pl_reaper_tidy() must come before another get. */
 void pl_reaper_put(void)
 {
-	if (--users)
-		return;
-	pl_hook_remove(sched_process_free, on_free, NULL);
-	pl_hook_synchronize();
-	pl_tasks_destroy();
+	if (!--users)
+		pl_hook_remove(sched_process_free, on_free, NULL);
+}
+
+/* Only after pl_hook_synchronize(). */
+void pl_reaper_tidy(void)
+{
+	if (!users)
+		pl_tasks_destroy();
 }

@@ -6,5 +6,6 @@
 
 int pl_reaper_get(u32 max_tasks);
 void pl_reaper_put(void);
+void pl_reaper_tidy(void);
 
 #endif /* PAIRLAT_SPAN_REAPER_H */

@@ -67,12 +67,17 @@ static void add_others(long others)
 
 void measure_others(long others, char **pairs)
 {
-	double bare = cost_with(NULL, 1);
+	double bare = cost_with(NULL, 1), theirs;
 
 	add_others(others);
-	figure("others", "the other pairs alone", cost_with(NULL, 1) - bare);
-	for (; *pairs; pairs++)
-		figure("others", *pairs, cost_with(*pairs, 1) - bare);
+	theirs = cost_with(NULL, 1);
+	figure("together", "the other pairs alone", theirs - bare);
+	for (; *pairs; pairs++) {
+		double cost = cost_with(*pairs, 1);
+
+		figure("others", *pairs, cost - theirs);
+		figure("together", *pairs, cost - bare);
+	}
 }
 
 void measure_nested(long spans, char **pairs)

@@ -77,7 +77,10 @@ function judge_memory(    r, c, name, cpus, what, own, seen)
 			what = code(name) " with " cpus (cpus == 1 ? " CPU" : " CPUs")
 			own = value["memory", name, cpus] / 1024
 			seen = value["meminfo", name, cpus] / 1024
-			judge(what ", the larger figure", own > seen ? own : seen, 16 + cpus, " MiB")
+			# With by=, the memory is mostly what max_rows= asks for.
+			if (name !~ /by=/)
+				judge(what ", the larger figure", own > seen ? own : seen, 16 + cpus,
+				      " MiB")
 			judge(what ", their difference",
 			      100 * (own > seen ? own - seen : seen - own) / seen, 10, "%")
 		}
@@ -117,8 +120,9 @@ END {
 	flat("keys")
 	show("cpus", "CPUs", added ", on the CPU where it adds most:")
 	flat("cpus")
-	show("others", "Other pairs", added ", together with what other pairs add:")
+	show("others", "Other pairs", added ", on top of what other pairs add:")
 	flat("others")
+	show("together", "Other pairs", "The same, together with what they add:")
 	show("nested", "Other spans open", added ", inside other pairs' spans:")
 	show("migration", "The task", "Instructions that a pair adds to `sched_setaffinity`:")
 	show("switches", "Added by", "Instructions for each context switch:")
