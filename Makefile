@@ -9,7 +9,7 @@ VERSION := $(shell sed -n 's/^.define PL_VERSION "\(.*\)"$$/\1/p' include/pairla
 # The guest's kernel for demo, vm, bench and test-install: a name in tests/vm/kernels.
 guest := $(if $(KERNEL),--kernel $(KERNEL))
 
-.PHONY: all module tool clean deb demo vm test test-install lint bench
+.PHONY: all module tool clean deb demo vm test test-install lint bench bench-native
 
 all: module tool
 
@@ -53,3 +53,8 @@ lint:
 
 bench:
 	@tests/bench/run $(guest)
+
+# Unlike the others, this loads modules into the running kernel, so it only explains itself until
+# LOAD_INTO names that kernel.
+bench-native:
+	@tests/bench/native --load-into '$(LOAD_INTO)'

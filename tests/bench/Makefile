@@ -21,12 +21,13 @@ $(O)/%: %.c | $(O)
 	$(CC) $(CFLAGS) -o $@ $< $(LDLIBS)
 
 # The modules for tests/bench/native, from a copy of the sources so that the checkout stays clean.
+# Kbuild has its own use for O.
 modules: | $(O)
 	rm -rf $(O)/modules
 	mkdir $(O)/modules
 	cd ../.. && cp -r --parents Kbuild module include tests/bench/probes $(abspath $(O))/modules
-	$(MAKE) -C '$(KDIR)' M=$(abspath $(O))/modules modules
-	$(MAKE) -C '$(KDIR)' M=$(abspath $(O))/modules/tests/bench/probes modules
+	$(MAKE) -C '$(KDIR)' O= M=$(abspath $(O))/modules modules
+	$(MAKE) -C '$(KDIR)' O= M=$(abspath $(O))/modules/tests/bench/probes modules
 
 $(O):
 	mkdir -p $@

@@ -127,16 +127,23 @@ count_triggers()
 	awk '$1 == "Hits:" { print $2 }' "$1" | sum
 }
 
-# A call counts as timed if both of its events are in the file. getppid is number 110.
-run_perf()
+# Records the workload with any further ARGUMENTS, and writes the number of events to FILE.
+perf_events()
 {
 	perf record -q -m 32M --no-buildid --no-bpf-event --synth=no -o "$copies/perf.data" \
 		-e raw_syscalls:sys_enter,raw_syscalls:sys_exit -- \
-		"${workload[@]}" /dev/null "$copies"
-	perf script -i "$copies/perf.data" -F trace |
-		awk '$2 == 110 { if ($3 == "=") n += open; open = $3 != "=" } END { print n }' \
-		>"$copies/2"
+		"${workload[@]}" "${@:2}" /dev/null "$copies"
+	perf report -i "$copies/perf.data" --stats |
+		awk '$1 == "SAMPLE" && !seen++ { print $3 }' >"$1"
 	rm "$copies/perf.data"
+}
+
+# A run of one call tells how many of the events are the workload's start and end.
+run_perf()
+{
+	perf_events "$copies/one" -b 1 -n 1 >"$copies/unused"
+	perf_events "$copies/all"
+	echo $((($(<"$copies/all") - $(<"$copies/one")) / 2 + 1)) >"$copies/2"
 }
 
 count_perf() { sum "$1"; }
