@@ -2,8 +2,11 @@
 /*
  * Only perf will build an event's record for a module, and it can drop a hit
  * without a word: when someone's BPF program says so, on recursion, or on a CPU
- * that has just come online. So a raw probe runs before perf's, to note the hit
- * and its arguments, and another after it, to count the hit if it never came.
+ * that has just come online. So each hit that it delivers earns a credit, and a
+ * raw probe that runs after perf's spends one. What is owed has been missed.
+ *
+ * Some kernels can preempt and move a task between two probes, so only the sum
+ * of the credits over all CPUs means anything.
  */
 #include <linux/slab.h>
 
@@ -11,14 +14,15 @@
 #include "source/record.h"
 #include "span/quick.h"
 
-/* A hit on its way from the first raw probe to the perf handler. */
+/* Perf does not pass the raw arguments, so a probe before it leaves them here. */
 struct pending {
-	/* NULL if none. Some kernels can preempt a task between two probes. */
-	struct task_struct *task;
+	struct task_struct *task;	/* NULL if none */
+	unsigned long switches;		/* the task's, to tell what it left on an earlier visit */
 	unsigned long args[PL_RAW_ARGS];
 };
 
 struct record_cpu {
+	long credit;
 	struct pending pending[PL_LEVELS];
 };
 
@@ -27,44 +31,42 @@ struct pl_record {
 	enum pl_side side;
 	struct record_cpu __percpu *cpus;
 	const struct pl_event *event;
-	const struct pl_quick_key *word;	/* the key, if the op has a short cut */
+	const struct pl_quick_key *word;	/* NULL unless the op has a short cut */
 	struct pl_perf *perf;
-	bool uses_args;
 	bool after, before;	/* which probes are attached */
+	bool complete;		/* perf is attached too, so every hit should come */
+	u64 missed;		/* the most that has been seen to be owed */
 };
 
-static __always_inline struct pending *this_pending(const struct pl_record *record)
+static unsigned long switches_so_far(void)
 {
-	struct pending *pending = this_cpu_ptr(record->cpus)->pending;
-
-	return unlikely(pl_level_raised()) ? pending + pl_level() : pending;
+	return PL_PINNED_PROBES ? 0 : current->nvcsw + current->nivcsw;
 }
 
 static void probe_before(void *data, unsigned long a1, unsigned long a2, unsigned long a3,
 			 unsigned long a4, unsigned long a5)
 {
 	const struct pl_record *record = data;
-	struct pending *pending;
 
 	if (pl_span_irrelevant(record->op))
 		return;
 	pl_probe_begin();
-	pending = this_pending(record);
-	if (unlikely(pending->task))
-		pl_span_miss(record->op);
-	if (record->uses_args)
-		*pending = (struct pending){ NULL, { a1, a2, a3, a4, a5 } };
-	pending->task = current;
+	this_cpu_ptr(record->cpus)->pending[pl_level()] =
+		(struct pending){ current, switches_so_far(), { a1, a2, a3, a4, a5 } };
 	pl_probe_end();
 }
 
-/* The arguments are copied: a hit from within the handling of this one would overwrite them. */
-static noinline void deliver(const struct pl_record *record, const struct pending *pending,
-			     const struct perf_raw_frag *raw)
+static noinline void deliver(const struct pl_record *record, const struct perf_raw_frag *raw)
 {
+	struct pending *pending = &this_cpu_ptr(record->cpus)->pending[pl_level()];
+	/* A copy, since a hit from within the handling of this one would overwrite it. */
 	struct pending mine = *pending;
 	struct pl_hit hit = { .args = mine.args, .record = raw->data, .record_size = raw->size };
 
+	if (record->before && (mine.task != current || mine.switches != switches_so_far()))
+		return;
+	pending->task = NULL;
+	this_cpu_inc(record->cpus->credit);
 	if (record->side != PL_ENTER)
 		pl_span_exit(record->op, &hit);
 	if (record->side != PL_EXIT)
@@ -75,37 +77,56 @@ static void on_sample(struct perf_event *counter, struct perf_sample_data *data,
 		      struct pt_regs *regs)
 {
 	const struct pl_record *record = counter->overflow_handler_context;
-	struct pending *pending = this_pending(record);
 	const struct perf_raw_frag *raw = &data->raw->frag;
 	const struct pl_quick_key *word = record->word;
-	u64 key;
 
-	if (pending->task != current)
+	if (pl_span_irrelevant(record->op))
 		return;
-	pending->task = NULL;
 	if (!word || unlikely(word->at + word->field_size > raw->size)) {
-		deliver(record, pending, raw);
+		deliver(record, raw);
 		return;
 	}
-	key = pl_quick_field(word, raw->data);
+	this_cpu_inc(record->cpus->credit);
 	if (record->side == PL_ENTER)
-		pl_quick_enter(record->op, key);
+		pl_quick_enter(record->op, pl_quick_field(word, raw->data));
 	else
-		pl_quick_exit(record->op, key);
+		pl_quick_exit(record->op, pl_quick_field(word, raw->data));
 }
 
 static void probe_after(void *data)
 {
 	const struct pl_record *record = data;
-	struct pending *pending;
 
-	pl_probe_begin();
-	pending = this_pending(record);
-	if (unlikely(pending->task == current)) {
-		pending->task = NULL;
-		pl_span_miss(record->op);
-	}
-	pl_probe_end();
+	if (!pl_span_irrelevant(record->op) &&
+	    (likely(READ_ONCE(record->complete)) || this_cpu_read(record->cpus->credit) > 0))
+		this_cpu_dec(record->cpus->credit);
+}
+
+static long owed(const struct pl_record *record)
+{
+	unsigned int cpu;
+	long sum = 0;
+
+	for_each_possible_cpu(cpu)
+		sum -= data_race(per_cpu_ptr(record->cpus, cpu)->credit);
+	return sum;
+}
+
+/* Exact at rest. A hit that is under way has its credit still, and can hide a miss for now. */
+u64 pl_record_missed(struct pl_record *record)
+{
+	/* Twice, since a task that moves during a sum can leave its credit out of it. */
+	long first = owed(record), least = min(first, owed(record));
+
+	if (least > (long)record->missed)
+		record->missed = least;
+	return record->missed;
+}
+
+static bool uses_args(const struct pl_op *op, enum pl_side side)
+{
+	return (side != PL_EXIT && op->plans[PL_ENTER].uses_args) ||
+	       (side != PL_ENTER && op->plans[PL_EXIT].uses_args);
 }
 
 /* Sets @out as soon as there is anything to detach and free, even if it then fails. */
@@ -128,10 +149,21 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 	*record = (struct pl_record){ op, side, alloc_percpu(struct record_cpu), event };
 	if (side != PL_SIDES && op->path != PL_PATH_GENERAL)
 		record->word = &op->plans[side].word;
-	record->uses_args = op->plans[PL_ENTER].uses_args || op->plans[PL_EXIT].uses_args;
 	*out = record;
 	if (!record->cpus)
 		return -ENOMEM;
+	if (uses_args(op, side)) {
+		err = tracepoint_probe_register_prio(event->tp, probe_before, record,
+						     TRACEPOINT_DEFAULT_PRIO + 1);
+		if (err)
+			return err;
+		record->before = true;
+	}
+	err = tracepoint_probe_register_prio(event->tp, probe_after, record,
+					     TRACEPOINT_DEFAULT_PRIO - 1);
+	if (err)
+		return err;
+	record->after = true;
 	perf = pl_perf_create(&attr, on_sample, record);
 	if (IS_ERR(perf)) {
 		pl_remedy(error,
@@ -139,16 +171,8 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 		return PTR_ERR(perf);
 	}
 	record->perf = perf;
-	/* The first to run goes last: nothing is delivered or missed until it is there. */
-	err = tracepoint_probe_register_prio(event->tp, probe_after, record,
-					     TRACEPOINT_DEFAULT_PRIO - 1);
-	record->after = !err;
-	if (err)
-		return err;
-	err = tracepoint_probe_register_prio(event->tp, probe_before, record,
-					     TRACEPOINT_DEFAULT_PRIO + 1);
-	record->before = !err;
-	return err;
+	WRITE_ONCE(record->complete, true);
+	return 0;
 }
 
 void pl_record_detach(struct pl_record *record)

@@ -157,6 +157,20 @@ static void tracepoint_detach(struct pl_pair *pair)
 	}
 }
 
+static u64 tracepoint_missed(const struct pl_pair *pair)
+{
+	struct site *site, *sites;
+	u64 missed = 0;
+	u32 op;
+
+	for (op = 0; op < pair->meter.nr_ops; op++) {
+		sites = probes_of(pair, op)->sites;
+		for (site = sites; site < sites + PL_SIDES; site++)
+			missed += site->record ? pl_record_missed(site->record) : 0;
+	}
+	return missed;
+}
+
 static void tracepoint_release(struct pl_pair *pair)
 {
 	struct site *site, *sites;
@@ -277,5 +291,6 @@ const struct pl_source pl_tracepoint_source = {
 	.event_name = tracepoint_event_name,
 	.attach = tracepoint_attach,
 	.detach = tracepoint_detach,
+	.missed = tracepoint_missed,
 	.release = tracepoint_release,
 };
