@@ -22,7 +22,7 @@ static __always_inline u64 pl_key_mix(u64 hash, u64 word)
 }
 
 /*
- * Both halves of the result are fit for use. Here and below, the first three
+ * All but the result's lowest bits are fit for use. Here and below, the first three
  * words stand outside the loop, so that a short key can stay in registers.
  */
 static __always_inline u64 pl_key_hash(const u64 *key, unsigned int words)

@@ -94,7 +94,7 @@ static __always_inline struct search search_for(const struct pl_keyed *table, co
 		.key = key,
 		.key_words = key_words,
 		.wide = wide,
-		.hint = hash | 0x80,
+		.hint = hash >> 32 | 0x80,
 		.first = reciprocal_scale(hash >> 32, table->nr_buckets),
 		.second = reciprocal_scale(hash, table->nr_buckets),
 	};

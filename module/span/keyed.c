@@ -79,11 +79,13 @@ static __always_inline void drop_twin(const struct pl_keyed *table, const struct
 
 	for (tries = 0; tries < TRIES && find_newest(table, search, mine->entry, &twin); tries++) {
 		loser = is_newer(mine, &twin) == keep ? mine : &twin;
-		/* The time before the state again: a new holder's cmpxchg() precedes its writes. */
+		/* The times before the states again: a new holder's cmpxchg() precedes its writes. */
 		smp_rmb();
 		/* Once ours has ended, its time may be another's, and the twin is no twin. */
 		if (READ_ONCE(mine->entry->state) != mine->state)
 			return;
+		if (READ_ONCE(twin.entry->state) != twin.state)
+			continue;
 		if (entry_claim(loser)) {
 			entry_free(table, loser);
 			pl_ledger_count(ledger, keep ? PL_IGNORED : PL_REPLACED);
