@@ -49,7 +49,7 @@ kernel_rows()
 # Prints the names of the kernels for the host's own architecture, or with "all", of every one.
 kernel_names()
 {
-	kernel_rows | awk -v all="${1:-}" 'all || $4 ~ /amd64$/ { print $1 }'
+	kernel_rows | awk -v all="${1:-}" 'all || ($4 ~ /amd64$/ && $4 !~ /^source-/) { print $1 }'
 }
 
 # Sets kernel_suite, kernel_flavour, kernel_cc, kernel_arch, kernel_packages (what the host must
