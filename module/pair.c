@@ -77,8 +77,9 @@ static int make_tables(struct pl_pair *pair, const struct pl_def *def, struct pl
 	struct pl_books *books;
 
 	if (!pair->task_owned) {
-		meter->keyed = pl_keyed_create(pair->max_open, 1 + meter->key_words, meter->again,
-					       &pair->memory);
+		/* Whoever lowers max_open wants a small table. */
+		meter->keyed = pl_keyed_create(pair->max_open, pair->max_open < PL_DEFAULT_OPEN,
+					       1 + meter->key_words, meter->again, &pair->memory);
 		if (!meter->keyed) {
 			pl_remedy(error, "Lower max_open=, which is %u.", pair->max_open);
 			return -ENOMEM;

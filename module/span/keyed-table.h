@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The insides of the keyed table, for keyed.c and quick.c.
+ * The insides of the keyed table, for keyed.c and the short cuts.
  *
  * A key may live in either of two fixed buckets, and goes to the emptier. With
  * one bucket, evictions would start when the table was nearly empty; with two,
- * max_open keys fit in twice as many entries.
+ * max_open keys fit in twice as many entries. In a wide table each bucket is
+ * joined to its neighbour, and a third more entries are enough.
  *
  * Each bucket has a word of hints, with a byte for each entry: 0 if it is free,
  * else seven bits of its key's hash. A search compares a whole word at a time,
@@ -46,13 +47,14 @@ struct pl_keyed {
 	u32 nr_buckets;		/* even */
 	u32 key_words;
 	enum pl_again again;
+	bool wide;		/* a search takes in each bucket's neighbour too */
 };
 
 /* Where a key can be. Where @key_words and @wide are constants, their code folds away. */
 struct search {
 	const u64 *key;
 	u32 key_words;
-	bool wide;		/* each bucket's neighbour too: a key that nests needs the room */
+	bool wide;
 	u8 hint;
 	size_t first, second;
 };

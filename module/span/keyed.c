@@ -12,7 +12,7 @@
 
 static __always_inline struct search search_in(const struct pl_keyed *table, const u64 *key)
 {
-	return search_for(table, key, table->key_words, table->again == PL_AGAIN_NEST);
+	return search_for(table, key, table->key_words, table->wide);
 }
 
 /* A total order, so that rivals agree on it. It is as stale as the sightings are. */
@@ -212,13 +212,18 @@ void pl_keyed_walk(struct pl_keyed *table, u64 *key, pl_start_visitor *visit, vo
 	}
 }
 
-struct pl_keyed *pl_keyed_create(u32 max_open, u32 key_words, enum pl_again again, size_t *account)
+/* A table is @tight to save a third of its memory, or roomy to halve each search. */
+struct pl_keyed *pl_keyed_create(u32 max_open, bool tight, u32 key_words, enum pl_again again,
+				 size_t *account)
 {
 	struct pl_keyed *table = kzalloc(sizeof(*table), GFP_KERNEL);
 
 	if (!table)
 		return NULL;
-	table->nr_buckets = 2 * DIV_ROUND_UP(max_open, WAYS) + SPARE_BUCKETS;
+	/* All the spans of a key that nests must fit in its buckets. */
+	table->wide = tight || again == PL_AGAIN_NEST;
+	table->nr_buckets = 2 * DIV_ROUND_UP(max_open, table->wide ? WAYS * 3 / 2 : WAYS) +
+			    SPARE_BUCKETS;
 	table->key_words = key_words;
 	table->again = again;
 	table->hints = pl_alloc(sizeof(*table->hints) * table->nr_buckets, NUMA_NO_NODE, account);

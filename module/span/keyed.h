@@ -35,7 +35,8 @@ void pl_keyed_enter(struct pl_keyed *table, const u64 *key, const struct pl_star
 void pl_keyed_skip(struct pl_keyed *table, const u64 *key, struct pl_ledger __percpu *ledger);
 bool pl_keyed_exit(struct pl_keyed *table, const u64 *key, struct pl_start *start);
 void pl_keyed_walk(struct pl_keyed *table, u64 *key, pl_start_visitor *visit, void *arg);
-struct pl_keyed *pl_keyed_create(u32 max_open, u32 key_words, enum pl_again again, size_t *account);
+struct pl_keyed *pl_keyed_create(u32 max_open, bool tight, u32 key_words, enum pl_again again,
+				 size_t *account);
 void pl_keyed_destroy(struct pl_keyed *table);
 
 #endif /* PAIRLAT_SPAN_KEYED_H */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decides, once, which of quick.h's short cuts each op can take. */
+#include "span/keyed-table.h"
 #include "span/quick.h"
 
 /* Returns false unless @fetch comes to the same as a mask and a sign extension. */
@@ -48,7 +49,7 @@ static bool meter_is_quick(const struct pl_meter *meter, const struct pl_shape *
 	if (meter->counters.words || shape->keeps_slow || shape->exit_words ||
 	    pl_meter_hidden_words(meter) || audience->cgroup || audience->comm[0])
 		return false;
-	return !meter->keyed || (!audience->family && meter->again != PL_AGAIN_NEST);
+	return !meter->keyed || (!audience->family && !meter->keyed->wide);
 }
 
 static enum pl_path path_for(struct pl_op *op, const struct pl_shape *shape)

@@ -7,7 +7,8 @@ enum { COUNTERS, POINTERS, RANDOM };
 static struct pl_pair *start(enum pl_again again, u32 max_open)
 {
 	rig_start(1);
-	return rig_add((struct rig_spec){ .again = again, .max_open = max_open, .key = true });
+	return rig_add((struct rig_spec){ .again = again, .max_open = max_open, .key = true,
+					  .tight = max_open < PL_DEFAULT_OPEN });
 }
 
 static void enter(const struct pl_pair *pair, u64 key)
@@ -65,25 +66,31 @@ static void test_stays_full(int max_open)
 	fill(RANDOM, max_open, 200000);
 }
 
-static void test_overflow(int unused)
+static void overflow(u32 max_open, int keys)
 {
-	struct pl_pair *pair = start(PL_AGAIN_REPLACE, 1024);
+	struct pl_pair *pair = start(PL_AGAIN_REPLACE, max_open);
 	u64 lost;
 
-	for (int key = 0; key < 3000; key++)
+	for (int key = 0; key < keys; key++)
 		enter(pair, key);
 	lost = rig_ledger(pair).count[PL_EVICTED];
-	check(lost > 0 && lost <= 3000 - 1024);
-	check_ledger(pair, [PL_ENTERED] = 3000, [PL_OPEN] = 3000 - lost, [PL_EVICTED] = lost);
-	for (int key = 0; key < 3000; key++)
+	check(lost > 0 && lost <= keys - max_open);
+	check_ledger(pair, [PL_ENTERED] = keys, [PL_OPEN] = keys - lost, [PL_EVICTED] = lost);
+	for (int key = 0; key < keys; key++)
 		leave(pair, key);
 	for (int key = 0; key < 100000; key++) {
-		enter(pair, 3000 + key);
-		leave(pair, 3000 + key);
+		enter(pair, keys + key);
+		leave(pair, keys + key);
 	}
-	check_ledger(pair, [PL_ENTERED] = 103000, [PL_COMPLETED] = 103000 - lost,
+	check_ledger(pair, [PL_ENTERED] = keys + 100000, [PL_COMPLETED] = keys + 100000 - lost,
 		     [PL_EVICTED] = lost, [PL_UNMATCHED] = lost);
 	rig_stop();
+}
+
+static void test_overflow(int unused)
+{
+	overflow(1024, 1500);
+	overflow(PL_DEFAULT_OPEN, 40000);
 }
 
 static void test_lost_exits(int unused)
@@ -109,7 +116,7 @@ static void test_lost_exits(int unused)
 /* A start is the oldest of its bucket only with a bucketful after it. The clock wraps meanwhile. */
 static void test_oldest_goes(int again)
 {
-	enum { KEYS = 2000, BUCKET = 8 };
+	enum { KEYS = 2000, BUCKET = 16 };
 	struct pl_pair *pair = start(again, 1);
 
 	shim.clock = BUCKET / 2 - KEYS;
@@ -127,7 +134,8 @@ static void test_oldest_goes(int again)
 /* Keys that differ in one word, in the least of tables, so that many share a bucket and a hint. */
 static void test_wide_keys(int unused)
 {
-	struct pl_keyed *table = must(pl_keyed_create(1, PL_KEY_WORDS, PL_AGAIN_REPLACE, NULL));
+	struct pl_keyed *table = must(pl_keyed_create(1, true, PL_KEY_WORDS, PL_AGAIN_REPLACE,
+						      NULL));
 	struct pl_ledger *ledger = must(alloc_percpu(struct pl_ledger));
 	u64 key[PL_KEY_WORDS] = {};
 	struct pl_start got = {};

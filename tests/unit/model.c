@@ -24,7 +24,7 @@ static const struct rig_spec specs[] = {
 	{ .general = true },
 	{ .filter = true, .by = true },
 	{ .key = true, .filter = true, .exit_by = true },
-	{ .key = true, .filter = true, .by = true, .exit_by = true, .max_open = 64 },
+	{ .key = true, .filter = true, .by = true, .exit_by = true, .max_open = 64, .tight = true },
 	/* These take the short cuts, as the first does. */
 	{ .key = true },
 	{ .comm = true },

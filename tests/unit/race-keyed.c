@@ -94,7 +94,7 @@ static void check_balance(void)
 
 static void start(enum pl_again again, unsigned int keys)
 {
-	table = must(pl_keyed_create(24, 2, again, NULL));
+	table = must(pl_keyed_create(24, true, 2, again, NULL));
 	ledger = must(alloc_percpu(struct pl_ledger));
 	nr_keys = keys;
 	serial.counter = 0;

@@ -46,7 +46,8 @@ struct pl_pair *rig_add(struct rig_spec spec)
 	meter->key_words = spec.key;
 	meter->books = must(pl_books_create(&pair->shape, NULL));
 	if (spec.max_open)
-		meter->keyed = must(pl_keyed_create(spec.max_open, 1 + spec.key, spec.again, NULL));
+		meter->keyed = must(pl_keyed_create(spec.max_open, spec.tight, 1 + spec.key,
+						    spec.again, NULL));
 	meter->nr_ops = RIG_OPS;
 	meter->ops = must(calloc(RIG_OPS, sizeof(*meter->ops)));
 	for (int op = 0; op < RIG_OPS; op++) {

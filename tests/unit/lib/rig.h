@@ -13,6 +13,7 @@
 struct rig_spec {
 	enum pl_again again;
 	u32 max_open;		/* if not 0, the key has no tid */
+	bool tight;		/* as for pl_keyed_create() */
 	u32 max_rows;		/* 0 is a few dozen */
 	bool key, by, exit_by;	/* which members of a hit it reads */
 	bool comm;		/* by=comm, in place of @by */
