@@ -53,7 +53,7 @@ kernel_names()
 }
 
 # Sets kernel_suite, kernel_flavour, kernel_cc, kernel_arch, kernel_packages (what the host must
-# install), kernel_dir, guest_root and helpers_dir for the kernel NAME.
+# install), kernel_dir, guest_root, tool_dir and helpers_dir for the kernel NAME.
 kernel_select()
 {
 	local row
@@ -64,10 +64,11 @@ kernel_select()
 	read -r _ _ kernel_suite kernel_flavour kernel_cc <<<"$row"
 	kernel_dir=$cache/$kernel_suite/linux-$1
 	kernel_arch=${kernel_flavour##*-} kernel_packages=("$kernel_cc")
-	guest_root=$cache/$release/guest helpers_dir=$build/helpers
+	guest_root=$cache/$release/guest tool_dir=$build/tool helpers_dir=$build/helpers
 	if [ "$kernel_arch" = arm64 ]; then
 		kernel_packages+=(@arm64)
-		guest_root=$cache/$kernel_suite/guest-arm64 helpers_dir=$build/$1/helpers
+		guest_root=$cache/$kernel_suite/guest-arm64
+		tool_dir=$build/$1/tool helpers_dir=$build/$1/helpers
 	fi
 }
 

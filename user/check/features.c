@@ -24,9 +24,11 @@ static const struct kernel_option {
 	{ "EVENT_TRACING", SOURCES "tracepoint", NULL },
 	{ "PERF_EVENTS", SOURCES "software", "tracepoints' named fields, and perf's counters" },
 	{ "KALLSYMS", "/proc/kallsyms", "func=, and the names in stacks" },
+#ifdef __x86_64__
 	{ "DYNAMIC_FTRACE_WITH_REGS", NULL, "func=" },
 	{ "RETHOOK", NULL, "func=, which needs CONFIG_FPROBE or CONFIG_KRETPROBES to select it" },
 	{ "UPROBES", SOURCES "uprobe", "ufunc= and usdt:" },
+#endif
 	{ "CGROUPS", "/proc/self/cgroup", "cgroup= and by=cgroup" },
 };
 

@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "arch.h"
 #include "check/check.h"
 #include "check/subject.h"
 #include "kernel.h"
@@ -28,23 +29,24 @@ static const struct kind {
 	const char *name, *words;
 	void (*call)(const struct subject *subject);
 	const char *affects;	/* if it is refused; NULL for everything */
-	bool needs_pmu;
+	enum { NEEDS_NOTHING, NEEDS_PMU, NEEDS_X86_64 } needs;
 } kinds[] = {
-	{ "syscall", "syscall=" SUBJECT_SYSCALL, subject_syscall, NULL, false },
+	{ "syscall", "syscall=" SUBJECT_SYSCALL, subject_syscall, NULL, NEEDS_NOTHING },
 	{ "tracepoint", RAW_SYSCALLS " if=arg2==" NUMBER(SUBJECT_SYSCALL_NR), subject_syscall,
-	  "enter=, and the recipes that use it", false },
+	  "enter=, and the recipes that use it", NEEDS_NOTHING },
 	{ "field", RAW_SYSCALLS " if=id==" NUMBER(SUBJECT_SYSCALL_NR), subject_syscall,
-	  "tracepoints' named fields", false },
+	  "tracepoints' named fields", NEEDS_NOTHING },
 	{ "keyed", "syscall=" SUBJECT_SYSCALL " key=arg1", subject_syscall,
-	  "key= without tid", false },
-	{ "func", "func=vmlinux:__x64_sys_" SUBJECT_SYSCALL, subject_syscall, "func=", false },
-	{ "ufunc", "ufunc=" TOOL ":", subject_function, "ufunc=", false },
-	{ "usdt", "enter=usdt:" TOOL ":pairlat:check__start", subject_markers, "usdt:", false },
-	{ "runq", "sched=runq", subject_exchange, "sched=runq", false },
+	  "key= without tid", NEEDS_NOTHING },
+	{ "func", "func=vmlinux:__x64_sys_" SUBJECT_SYSCALL, subject_syscall, "func=", NEEDS_X86_64 },
+	{ "ufunc", "ufunc=" TOOL ":", subject_function, "ufunc=", NEEDS_X86_64 },
+	{ "usdt", "enter=usdt:" TOOL ":pairlat:check__start", subject_markers, "usdt:",
+	  NEEDS_X86_64 },
+	{ "runq", "sched=runq", subject_exchange, "sched=runq", NEEDS_NOTHING },
 	{ "counters", "syscall=" SUBJECT_SYSCALL " counters=oncpu,page-faults", subject_syscall,
-	  "counters=", false },
+	  "counters=", NEEDS_NOTHING },
 	{ "hardware", "syscall=" SUBJECT_SYSCALL " counters=instructions", subject_syscall,
-	  "counters=cycles, instructions and the like", true },
+	  "counters=cycles, instructions and the like", NEEDS_PMU },
 };
 
 struct trial {
@@ -179,7 +181,10 @@ static void try_kind(struct check *check, const struct kind *kind, struct grid *
 	/* No other caller passes this key, not even another check. */
 	struct trial trial = { .kind = kind, .subject.key = -(long)getpid() };
 
-	if (run_trial(&trial)) {
+	if (kind->needs == NEEDS_X86_64 && !ON_X86_64) {
+		finding(check, GRADE_LIMITED, kind->name, "needs x86-64");
+		advise(kind->affects, "use tracepoints or syscall= instead");
+	} else if (run_trial(&trial)) {
 		finding(check, kind->affects ? GRADE_LIMITED : GRADE_FAILED, kind->name,
 			"could not be timed: %s", kind->words);
 		advise(kind->affects ?: "every pair", "see the reason above, on stderr");
@@ -220,7 +225,7 @@ void check_pairs(struct check *check)
 		grid_column(&floors, titles[i], ALIGN_FIGURE);
 	stay_on_this_cpu();
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		if (check->pmu || !kinds[i].needs_pmu)
+		if (check->pmu || kinds[i].needs != NEEDS_PMU)
 			try_kind(check, &kinds[i], &floors);
 	putchar('\n');
 	grid_finish(&floors, stdout);

@@ -3,6 +3,7 @@
 
 #include <pairlat/data.h>
 
+#include "arch.h"
 #include "elf/resolve.h"
 
 char *place_decode(struct place place)
@@ -45,8 +46,11 @@ bool place_split(struct place *rest, char separator, struct place *before)
 int place_open(const struct words *words, struct place path, struct program *program)
 {
 	char *name = place_decode(path), *fault = program_open(program, name);
-	int status = fault ? refuse(words, path, "%s", fault) : 0;
+	int status;
 
+	if (!ON_X86_64)
+		replace(&fault, copy("probes in programs need x86-64"));
+	status = fault ? refuse(words, path, "%s", fault) : 0;
 	free(fault);
 	free(name);
 	return status;

@@ -51,6 +51,10 @@ everything_works() {
 	done
 	says ok module "$(</sys/module/pairlat/version), loaded by this check"
 	for kind in syscall tracepoint field keyed func ufunc usdt counters runq; do
+		if [[ $kind =~ func|usdt ]] && ! on_x86; then
+			says limited $kind 'needs x86-64'
+			continue
+		fi
 		says ok $kind 'timed ([0-9]+) of ([0-9]+) '
 		equal "the count of $kind" "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"
 		[[ $kind == runq ]] || equal "the calls of $kind" "${BASH_REMATCH[1]}" 1000
@@ -84,7 +88,8 @@ floor_is_real() {
 	# It also reads the clock before it begins, and once too often.
 	at_most 'a spin of 10 us' "$spin" $((10010 + LEAST * 6))
 }
-check 'an empty function reads near the floor, and a spin near its length plus that' floor_is_real
+x86_only func= check \
+	'an empty function reads near the floor, and a spin near its length plus that' floor_is_real
 
 no_module() {
 	cannot_work
@@ -134,7 +139,7 @@ hostile_machine() {
 		umount -l /sys/kernel/debug"
 	says FAILED lockdown confidentiality
 	says limited signing 'required by Secure Boot'
-	says limited options 'the kernel lacks CONFIG_DYNAMIC_FTRACE_WITH_REGS'
+	! on_x86 || says limited options 'the kernel lacks CONFIG_DYNAMIC_FTRACE_WITH_REGS'
 	lacks 'the report' "$OUTPUT" 'lacks CONFIG_RETHOOK'
 	says limited options 'the kernel was built with CFI'
 	says limited module '0.0.1 is loaded'

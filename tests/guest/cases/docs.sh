@@ -164,9 +164,19 @@ examples_in() {
 		run_example "$command"
 		[[ ! -s $SCRATCH/faults ]] ||
 			faults+=$'\n'"$page:$line: $command"$'\n'$(cat "$SCRATCH"/{faults,said})
-	done 3<examples
+	done 3<examples-here
 	at_least 'the number of examples' $count 1
 	equal 'what went wrong' "$faults" ''
+}
+
+# Writes the examples for this architecture to examples-here.
+sift_examples() {
+	local page line command x86='u?func=|usdt:|syscall=[a-z,]*mkdir[ ,]'
+
+	while IFS=$'\t' read -r page line command; do
+		[[ $command =~ $x86 ]] && left_out "${BASH_REMATCH[0]% }" "$page:$line: $command" ||
+			printf '%s\t%s\t%s\n' "$page" "$line" "$command" >&3
+	done <examples 3>examples-here
 }
 
 lists_are_current() {
@@ -178,7 +188,7 @@ lists_are_current() {
 }
 
 furnish || exit
-find_examples >examples || exit
+find_examples >examples && sift_examples || exit
 echo "# $(wc -l <examples) examples, of which ${#CANNOT_RUN[@]} cannot run here"
 check 'each exception names one example' lists_are_current
 check "the README's examples run" examples_in '^README'

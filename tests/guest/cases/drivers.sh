@@ -3,6 +3,8 @@
 #
 # func= on every function of a real module, against the kernel's own statistics.
 
+x86_only func=
+
 # all_covered MODULE: each function that ftrace lists for it has a probe. Sets PROBED to how many.
 all_covered() {
 	local listed

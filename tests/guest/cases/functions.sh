@@ -3,6 +3,8 @@
 #
 # func=, on the functions of tests/fixture/callee.c and on the kernel's own.
 
+x86_only func=
+
 # Naming the module spares each pair a search of vmlinux, which is slow under emulation.
 M=pairlat_callee
 CALLEE_DIR=/sys/kernel/debug/pairlat_callee

@@ -3,6 +3,8 @@
 #
 # ufunc= and usdt: on programs that Debian packages.
 
+x86_only 'ufunc= and usdt:'
+
 NGINX=/usr/sbin/nginx
 PORT=8080
 

@@ -6,6 +6,9 @@
 open_figures
 load_fixture
 declare -A COUNTED=()
+# A write to the console interrupts only on x86. Elsewhere the timer is an ordinary interrupt.
+DEVICE=ttyS0
+on_x86 || DEVICE=arch_timer
 
 # count_interrupts WHEN FILE...: sets COUNTED[WHEN/NAME] from copies of /proc/{softirqs,interrupts}.
 count_interrupts() {
@@ -14,7 +17,7 @@ count_interrupts() {
 	for file in "${@:2}"; do
 		while read -r name first second rest; do
 			[[ $name == *: && $second ]] || continue
-			[[ $rest != *ttyS0 ]] || name=ttyS0
+			[[ $rest != *"$DEVICE" ]] || name=$DEVICE
 			COUNTED[$1/${name%:}]=$((first + second))
 		done <<<"$(<"$file")"
 	done
@@ -38,17 +41,17 @@ interrupts() {
 	load
 	count_interrupts before "${files[@]}"
 	run_recipe irq -- sh -c "cat ${files[*]} >$SCRATCH/start
-		for i in 1 2 3 4 5 6 7 8; do printf '%64s\n' '' >/dev/ttyS0; done
+		for i in 1 2 3 4 5 6 7 8; do printf '%64s\n' '' >/dev/console; done
 		for i in 1 2 3 4 5 6 7 8; do echo 'softirq spin a 1 1000000' >$FIXTURE_DIR/command; done
 		cat ${files[*]} >$SCRATCH/end"
 	count_interrupts after "${files[@]}"
 	count_interrupts start "$SCRATCH/start"
 	count_interrupts end "$SCRATCH/end"
-	between_readings hardirq/irq_handler,ttyS0
+	between_readings "hardirq/irq_handler,$DEVICE"
 	for name in HI TIMER NET_TX NET_RX BLOCK IRQ_POLL TASKLET SCHED HRTIMER RCU; do
 		between_readings "softirq/softirq,$name"
 	done
-	at_least 'the count of ttyS0' "${DATA[hardirq/irq_handler,ttyS0/count]}" 1
+	at_least "the count of $DEVICE" "${DATA[hardirq/irq_handler,$DEVICE/count]}" 1
 	at_least 'the total of HRTIMER' "${DATA[softirq/softirq,HRTIMER/sum]}" 8000000
 }
 check 'irq counts as /proc/interrupts and /proc/softirqs do' interrupts
