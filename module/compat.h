@@ -85,7 +85,8 @@ static inline unsigned int pl_cycles_khz(void)
 #define pl_exit_is_exec(nr) \
 	(in_ia32_syscall() ? (nr) == 11 : (nr) == __NR_execve || (nr) == (__X32_SYSCALL_BIT | 520))
 #else
-#define pl_exit_is_exec(nr)	((nr) == -1 || ((nr) == __NR_execve && !in_compat_syscall()))
+/* An exec leaves with no number, or with the one that it entered with, even into 32-bit code. */
+#define pl_exit_is_exec(nr)	((nr) == -1 || (nr) == __NR_execve || (nr) == __NR_execveat)
 #endif
 
 #endif /* PAIRLAT_COMPAT_H */

@@ -16,8 +16,8 @@ static const struct {
 	const char *call, *event;
 } aliases[] = {
 	{ "fadvise64", "fadvise64_64" }, { "fstat", "newfstat" }, { "lstat", "newlstat" },
-	{ "sendfile", "sendfile64" }, { "stat", "newstat" }, { "umount2", "umount" },
-	{ "uname", "newuname" },
+	{ "personality", "arm64_personality" }, { "sendfile", "sendfile64" }, { "stat", "newstat" },
+	{ "umount2", "umount" }, { "uname", "newuname" },
 };
 
 const char *pl_syscall_name(unsigned int nr)

@@ -26,7 +26,7 @@ int pl_clock_init(const char *choice)
 		return 0;
 	}
 	if (cycles) {
-		pr_err("clock=cycles: the kernel does not trust this machine's cycle counter; use clock=mono\n");
+		pr_err("clock=cycles: this machine has no x86 TSC that the kernel trusts; use clock=mono\n");
 		return -EOPNOTSUPP;
 	}
 	pl_clock = (struct pl_clock){ BIT_ULL(32), false };
