@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 obj-m := pairlat.o
 
-pairlat-y := $(addprefix module/, main.o hook.o memory.o pair.o perf.o reset.o text.o walk.o)
+pairlat-y := $(addprefix module/, main.o hook.o memory.o pair.o perf.o reset.o suspend.o text.o \
+	walk.o)
 pairlat-y += $(addprefix module/control/, audience.o bind.o command.o compare.o counters.o \
 	error.o owner.o params.o parse.o plan.o refusal.o token.o value.o)
 pairlat-y += $(addprefix module/source/, catalog.o event.o match.o record.o sched.o source.o \
@@ -43,6 +44,8 @@ pairlat-y += $(addprefix module/source/, ufunc.o uprobe.o usdt.o)
 ccflags-y += -DPL_HAVE_UPROBES
 ccflags-$(call pairlat-has,uprobes.h,uprobe_unregister_nosync) += -DPL_HAVE_UPROBE_HANDLES
 endif
+
+ccflags-$(call pairlat-has,syscore_ops.h,^struct syscore {) += -DPL_HAVE_SYSCORE_DATA
 
 # A function probe must never be able to land in a probe's own code.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)

@@ -74,6 +74,22 @@ static inline unsigned int pl_cycles_khz(void)
 }
 #endif
 
+/* Kbuild defines this where the callbacks take an argument, and are registered in a wrapper. */
+#ifdef PL_HAVE_SYSCORE_DATA
+#define PL_SYSCORE_PARAMS	void *data
+#define PL_DEFINE_SYSCORE(name, down, up)						\
+	static const struct syscore_ops name##_ops = { .suspend = down, .resume = up };	\
+	static struct syscore name = { .ops = &name##_ops }
+#define pl_syscore_register	register_syscore
+#define pl_syscore_unregister	unregister_syscore
+#else
+#define PL_SYSCORE_PARAMS	void
+#define PL_DEFINE_SYSCORE(name, down, up) \
+	static struct syscore_ops name = { .suspend = down, .resume = up }
+#define pl_syscore_register	register_syscore_ops
+#define pl_syscore_unregister	unregister_syscore_ops
+#endif
+
 #ifdef CONFIG_SMP
 #define pl_task_on_cpu(task)	READ_ONCE((task)->on_cpu)
 #else

@@ -7,6 +7,7 @@
 #include "control/params.h"
 #include "pair.h"
 #include "report/files.h"
+#include "suspend.h"
 
 static void delete_all_pairs(void)
 {
@@ -17,12 +18,15 @@ static void delete_all_pairs(void)
 
 static int __init pairlat_init(void)
 {
-	/* The files come last: a failed load frees the module even if one is open. */
-	int err = pl_params_apply() ?: pl_files_create();
+	int err;
 
+	pl_suspend_watch();
+	/* The files come last: a failed load frees the module even if one is open. */
+	err = pl_params_apply() ?: pl_files_create();
 	if (err) {
 		pl_params_close();
 		delete_all_pairs();
+		pl_suspend_unwatch();
 	}
 	return err;
 }
@@ -33,6 +37,7 @@ static void __exit pairlat_exit(void)
 	pl_params_close();
 	pl_files_remove();
 	delete_all_pairs();
+	pl_suspend_unwatch();
 }
 
 module_init(pairlat_init);

@@ -32,6 +32,17 @@ struct pl_pair *pl_pairs_find(struct list_head *list, const char *name)
 	return NULL;
 }
 
+/* The bytes that the pairs in @list hold. */
+size_t pl_pairs_memory(struct list_head *list)
+{
+	struct pl_pair *pair;
+	size_t memory = 0;
+
+	list_for_each_entry(pair, list, node)
+		memory += pair->memory + pl_pair_books(pair)->memory;
+	return memory;
+}
+
 static bool name_is_taken(struct list_head *batch, const char *name)
 {
 	return pl_pairs_find(&pl_pairs, name) || pl_pairs_find(batch, name);
@@ -71,6 +82,17 @@ static int write_definition(struct pl_pair *pair, const struct pl_def *def)
 											  0;
 }
 
+static struct pl_keyed *make_keyed(struct pl_pair *pair, bool tight)
+{
+	size_t memory = 0;
+	struct pl_keyed *keyed = pl_keyed_create(pair->max_open, tight, 1 + pair->meter.key_words,
+						 pair->meter.again, &memory);
+
+	if (keyed)
+		pair->memory += memory;
+	return keyed;
+}
+
 static int make_tables(struct pl_pair *pair, const struct pl_def *def, struct pl_error *error)
 {
 	struct pl_meter *meter = &pair->meter;
@@ -78,8 +100,9 @@ static int make_tables(struct pl_pair *pair, const struct pl_def *def, struct pl
 
 	if (!pair->task_owned) {
 		/* Whoever lowers max_open wants a small table. */
-		meter->keyed = pl_keyed_create(pair->max_open, pair->max_open < PL_DEFAULT_OPEN,
-					       1 + meter->key_words, meter->again, &pair->memory);
+		if (pair->max_open >= PL_DEFAULT_OPEN)
+			meter->keyed = make_keyed(pair, false);
+		meter->keyed = meter->keyed ?: make_keyed(pair, true);
 		if (!meter->keyed) {
 			pl_remedy(error, "Lower max_open=, which is %u.", pair->max_open);
 			return -ENOMEM;
@@ -174,6 +197,13 @@ int pl_pairs_prepare(struct list_head *batch, const struct pl_def *def, struct p
 	list_add_tail(&pair->node, batch);
 	if (err)
 		return fail_to_start(pair, err, error);
+	if (pl_tasks_memory() + pl_pairs_memory(&pl_pairs) + pl_pairs_memory(batch) >
+	    pl_memory_limit()) {
+		pl_remedy(error, "Delete a pair, or lower max_rows= or max_open=.");
+		return pl_fail(error, -ENOMEM, pair->origin,
+			       "pairs may hold half of the machine's memory, %zu MiB, and no more",
+			       pl_memory_limit() >> 20);
+	}
 	sum_up_audience(pair);
 	if (pl_meter_register(&pair->meter))
 		return pl_fail(error, -E2BIG, def->text, "too many pairs: the limit is %d",

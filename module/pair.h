@@ -66,6 +66,7 @@ struct pl_open {
 
 typedef void pl_open_visitor(const struct pl_open *open, void *arg);
 
+size_t pl_pairs_memory(struct list_head *list);
 struct pl_pair *pl_pairs_find(struct list_head *list, const char *name);
 int pl_pairs_prepare(struct list_head *batch, const struct pl_def *def, struct pl_error *error);
 int pl_pairs_start(struct list_head *batch, struct pl_error *error);

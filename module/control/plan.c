@@ -22,7 +22,7 @@ static int append_fetch(struct pl_place place, struct pl_fetches *fetches, unsig
 			const struct pl_fetch *fetch)
 {
 	if (!fetches->list)
-		fetches->list = kcalloc(most, sizeof(*fetch), GFP_KERNEL);
+		fetches->list = pl_alloc(sizeof(*fetch) * most, NUMA_NO_NODE, &place.pair->memory);
 	if (!fetches->list)
 		return -ENOMEM;
 	fetches->list[fetches->nr++] = *fetch;
@@ -161,8 +161,8 @@ static int plan_test(struct pl_place place, struct pl_tests *tests, const struct
 	int err;
 
 	if (!tests->list)
-		tests->list =
-			kcalloc(def->enter_if.nr + def->exit_if.nr, sizeof(*test), GFP_KERNEL);
+		tests->list = pl_alloc(sizeof(*test) * (def->enter_if.nr + def->exit_if.nr),
+				       NUMA_NO_NODE, &place.pair->memory);
 	if (!tests->list)
 		return -ENOMEM;
 	test = &tests->list[tests->nr++];
@@ -244,10 +244,10 @@ void pl_plan_free(struct pl_pair *pair)
 
 	for (place.op = 0; place.op < pair->meter.nr_ops; place.op++) {
 		for (place.side = PL_ENTER; place.side < PL_SIDES; place.side++) {
-			kfree(plan_at(place)->key.list);
-			kfree(plan_at(place)->by.list);
-			kfree(plan_at(place)->gate.list);
-			kfree(plan_at(place)->verdict.list);
+			kvfree(plan_at(place)->key.list);
+			kvfree(plan_at(place)->by.list);
+			kvfree(plan_at(place)->gate.list);
+			kvfree(plan_at(place)->verdict.list);
 		}
 	}
 	for (i = 0; i < pair->nr_columns; i++) {

@@ -154,11 +154,8 @@ static void write_pair(struct pl_text *out, const struct pl_snapshot *snapshot, 
 
 static void write_module(struct pl_text *out)
 {
-	size_t memory = pl_tasks_memory();
-	const struct pl_pair *pair;
+	size_t memory = pl_tasks_memory() + pl_pairs_memory(&pl_pairs);
 
-	list_for_each_entry(pair, &pl_pairs, node)
-		memory += pair->memory + pl_pair_books(pair)->memory;
 	pl_text_printf(out, "\nmodule");
 	put(out, "kernel", init_utsname()->release);
 	pl_text_printf(out, " clock=%s now_ns=%llu max_tasks=%u memory=%zu", pl_clock_name(),

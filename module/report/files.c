@@ -5,6 +5,7 @@
  */
 #include <linux/debugfs.h>
 #include <linux/module.h>
+#include <linux/security.h>
 #include <linux/slab.h>
 
 #include "control/command.h"
@@ -15,12 +16,13 @@
 static const struct report {
 	const char *name;
 	int (*write)(struct pl_text *out);
+	bool has_values;
 } reports[] = {
-	{ "stats", pl_report_stats },
-	{ "hist", pl_report_hist },
-	{ "open", pl_report_open },
-	{ "slowest", pl_report_slowest },
-	{ "data", pl_report_data },
+	{ "stats", pl_report_stats, true },
+	{ "hist", pl_report_hist, true },
+	{ "open", pl_report_open, true },
+	{ "slowest", pl_report_slowest, true },
+	{ "data", pl_report_data, true },
 	{ "pairs", pl_report_pairs },
 	{ "errors", pl_report_errors },
 };
@@ -52,7 +54,10 @@ static int reader_refresh(struct reader *reader)
 	pl_text_free(&reader->text);
 	if (err)
 		return err;
-	err = reader->report->write(&reader->text);
+	/* Lockdown can be raised after a pair was added, and its values are the kernel's memory. */
+	if (reader->report->has_values && !list_empty(&pl_pairs))
+		err = security_locked_down(LOCKDOWN_TRACEFS);
+	err = err ?: reader->report->write(&reader->text);
 	mutex_unlock(&pl_pairs_lock);
 	if (!err && reader->text.failed)
 		err = -ENOMEM;

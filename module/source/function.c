@@ -17,6 +17,12 @@ struct probes {
 	struct pl_return_hook *hook;
 };
 
+/* Roughly what the kernel allocates for its pool of return hooks. */
+static size_t pool_bytes(const struct pl_pair *pair)
+{
+	return pair->max_open * (128 + sizeof(void *) * num_possible_cpus());
+}
+
 static int function_attach(struct pl_pair *pair, struct pl_error *error)
 {
 	struct probes *probes = pair->probes;
@@ -26,6 +32,8 @@ static int function_attach(struct pl_pair *pair, struct pl_error *error)
 	if (probes->functions.reshaped && (plans[PL_ENTER].uses_args || plans[PL_EXIT].uses_args))
 		pl_text_printf(&pair->notes,
 			       "the compiler made clones (.isra, .constprop, .part) of some of these functions, whose arguments may not be those in the source\n");
+	if (!pl_memory_can_spare(pool_bytes(pair)))
+		return -ENOMEM;
 	hook = pl_return_hook_attach(&probes->targets, pair->max_open);
 	if (IS_ERR(hook))
 		return PTR_ERR(hook);
@@ -71,6 +79,7 @@ static int function_resolve(struct pl_pair *pair, const struct pl_def *def, stru
 	if (pair->max_open > MAX_CALLS)
 		return pl_fail(error, -E2BIG, def->words[PL_WORD_MAX_OPEN],
 			       "at most %d calls can be in flight", MAX_CALLS);
+	pair->memory += pool_bytes(pair);
 	probes = kzalloc(sizeof(*probes), GFP_KERNEL);
 	if (!probes)
 		return -ENOMEM;

@@ -29,7 +29,7 @@ int pl_clock_init(const char *choice)
 		pr_err("clock=cycles: this machine has no x86 TSC that the kernel trusts; use clock=mono\n");
 		return -EOPNOTSUPP;
 	}
-	pl_clock = (struct pl_clock){ BIT_ULL(32), false };
+	pl_clock = (struct pl_clock){ .scale = BIT_ULL(32) };
 	return 0;
 }
 

@@ -13,6 +13,7 @@
 
 struct pl_clock {
 	u64 scale;	/* nanoseconds in 2^32 ticks; under 2^33 */
+	u64 offset;	/* keeps the cycle counter going on from where it was before a suspend */
 	bool cycles;
 };
 
@@ -20,7 +21,7 @@ extern struct pl_clock pl_clock;
 
 static __always_inline u64 pl_clock_read(bool cycles)
 {
-	return cycles ? pl_cycles() : ktime_get_mono_fast_ns();
+	return cycles ? pl_cycles() + pl_clock.offset : ktime_get_mono_fast_ns();
 }
 
 static __always_inline u64 pl_clock_now(void)

@@ -196,6 +196,25 @@ too_little_memory() {
 }
 check 'too little memory is refused, with the word to change' too_little_memory
 
+# Each is small enough to be allowed by itself.
+memory_in_all() {
+	local limit words
+
+	matches meminfo "$(</proc/meminfo)" 'MemTotal: *([0-9]+)'
+	limit=$((BASH_REMATCH[1] * 512))
+	printf -v words 'enter=fx_a_enter by=comm max_rows=8192%.0s ' {1..100}
+	load
+	fails control "add $words"
+	contains "the writer's error" "$OUTPUT" 'Cannot allocate memory'
+	equal 'the pairs' "$(<"$PAIRLAT_DIR/pairs")" ''
+	while control add enter=fx_a_enter by=comm max_rows=8192 2>/dev/null; do :; done
+	snapshot
+	at_most 'the memory of all pairs' "${DATA[module/memory]}" "$limit"
+	at_least 'the memory of all pairs' "${DATA[module/memory]}" $((limit / 4))
+	says errors "$(<"$PAIRLAT_DIR/errors")" memory max_rows
+}
+check "however many are asked for, pairs take at most half of the machine's memory" memory_in_all
+
 memory_returned() {
 	local before
 
