@@ -60,7 +60,7 @@ under_confidentiality() {
 	done
 	pairlat del peeks
 	for words in enter=fx_a_enter syscall=read func=vfs_read sched=runq ufunc=/bin/sh:0x1000 \
-		enter=usdt:/bin/sh:0x1000\ exit=usdt:/bin/sh:0x1001; do
+		enter=usdt:/bin/sh:a@0x1000\ exit=usdt:/bin/sh:b@0x1001; do
 		fails send "$PARAMETER" "add $words"
 		peek
 		says "the refusal of $words" "${DATA[refusal/cause]}" lockdown
