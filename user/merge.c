@@ -34,7 +34,8 @@ static void merge_buckets(struct value *into, const struct value *from)
 
 static const char *merge_value(struct value *into, const struct value *from)
 {
-	if (!from->count)
+	/* An interval can have a sum whose count comes in the next. */
+	if (!from->count && !from->sum)
 		return NULL;
 	if (!into->count) {
 		replace(&into->unit, copy(from->unit));
@@ -44,11 +45,11 @@ static const char *merge_value(struct value *into, const struct value *from)
 	}
 	if (strcmp(into->unit, from->unit) != 0)
 		return "one value comes in two units";
-	if (from->min < into->min)
+	if (from->count && from->min < into->min)
 		into->min = from->min;
-	if (from->max > into->max)
+	if (from->count && from->max > into->max)
 		into->max = from->max;
-	if (from->extremes > into->extremes)
+	if (from->count && from->extremes > into->extremes)
 		into->extremes = from->extremes;
 	into->sumsq += from->sumsq;
 	if (into->sumsq < from->sumsq || !add(&into->count, from->count) ||

@@ -233,7 +233,8 @@ void pair_free(struct pair *pair)
 void result_copy_figures(struct result *to, const struct result *from)
 {
 	*to = (struct result){ .duration_ns = from->duration_ns };
-	for (const struct pair *old = from->pairs; old < from->pairs + from->nr_pairs; old++) {
+	while (to->nr_pairs < from->nr_pairs) {
+		const struct pair *old = &from->pairs[to->nr_pairs];
 		struct pair *pair = APPEND(to->pairs, to->nr_pairs);
 
 		pair->name = copy(old->name);

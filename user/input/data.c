@@ -153,6 +153,8 @@ static void read_value(struct record *record, struct pair *pair)
 		return;
 	}
 	row = &pair->rows[pair->nr_rows - 1];
+	if (row_value(row, get_text(record, "name")))
+		set_fault(record, "a row has two values of one name");
 	value = APPEND(row->values, row->nr_values);
 	value->name = copy(get_text(record, "name"));
 	value->unit = copy(get_text(record, "unit"));

@@ -47,9 +47,7 @@ static __u64 as_number(struct loader *loader, json_object *json, const char *nam
 	if (json_object_is_type(json, json_type_double) && real >= 0 && real <= 0x1p53 &&
 	    real == (double)(__u64)real)
 		return (__u64)real;
-	/* json-c saturates a number that is too large. */
-	if (json_object_is_type(json, json_type_int) && real >= 0 &&
-	    json_object_get_uint64(json) != UINT64_MAX)
+	if (json_object_is_type(json, json_type_int) && real >= 0)
 		return json_object_get_uint64(json);
 	complain(loader, name, json ? "not a whole number of 64 bits" : "missing");
 	return 0;
@@ -169,6 +167,9 @@ static void load_row(struct loader *loader, json_object *json, struct pair *pair
 		struct value *value = APPEND(row->values, row->nr_values);
 
 		value->name = text_from_saved(name, strlen(name));
+		/* A byte that is not UTF-8 and its escape are one name. */
+		if (row_value(row, value->name) != value)
+			complain(loader, value->name, "given twice");
 		load_value(loader, figures, value, !strcmp(value->name, pair->measure));
 	}
 }
@@ -327,6 +328,26 @@ static const char *skip_blank(const char *next)
 	return next;
 }
 
+/*
+ * json-c reads an integer that is too large as the largest, which is a figure
+ * in its own right. So give such a one an exponent in place of its last digits.
+ */
+static void float_huge_integers(char *next)
+{
+	for (bool quoted = false; *next;) {
+		size_t length = quoted ? 0 : strspn(next, "0123456789.eE+-");
+
+		errno = 0;
+		if (length >= 20 && strspn(next, "0123456789") == length &&
+		    strtoull(next, NULL, 10) && errno == ERANGE) {
+			next[length - 2] = 'e';
+			next[length - 1] = '2';
+		}
+		quoted ^= *next == '"';
+		next += length ?: 1U + (*next == '\\' && next[1]);
+	}
+}
+
 static int load_results(struct result *result, struct timeline *timeline, const char *path,
 			const char *bytes, size_t length)
 {
@@ -374,6 +395,7 @@ int saved_replay(struct result *result, struct timeline *timeline, const char *p
 
 	if (!bytes)
 		return fail("%s: %s", path, strerror(errno));
+	float_huge_integers(bytes);
 	status = load_results(result, timeline, path, bytes, length);
 	free(bytes);
 	return status;

@@ -90,14 +90,14 @@ static void put_value(json_object *values, const struct value *value, bool measu
 	put_text(json, "unit", value->unit);
 	put_number(json, "count", value->count);
 	put_number(json, "sum", value->sum);
-	if (value->extremes == EXTREMES_UNKNOWN) {
+	if (!value->count || value->extremes == EXTREMES_UNKNOWN) {
 		put(json, "min", NULL);
 		put(json, "max", NULL);
 	} else {
 		put_number(json, "min", value->min);
 		put_number(json, "max", value->max);
 	}
-	if (value->extremes == EXTREMES_BOUNDS)
+	if (value->count && value->extremes == EXTREMES_BOUNDS)
 		put_flag(json, "min_max_are_bounds", true);
 	if (measured)
 		put_distribution(json, value);
