@@ -52,6 +52,14 @@ endef
 $(eval $(call variant,asan,))
 $(eval $(call variant,tsan,-tsan))
 
+# The module's side of the targets in tests/fuzz.
+FUZZED := $(addprefix module/,memory text $(addprefix control/,error parse token value)) \
+	shim/kernel $(basename $(wildcard fuzz/*.c))
+
+$(OUT)/libfuzz.a: $(FUZZED:%=$(OUT)/asan/%.o)
+	@rm -f $@
+	$(AR) qcs $@ $^
+
 -include $(wildcard $(OUT)/?san/*.d $(OUT)/?san/*/*.d $(OUT)/?san/*/*/*.d)
 
 .PHONY: all

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the rest of the module takes on trust from a definition that has parsed. */
+#include "control/parse.h"
+#include "fuzz/module.h"
+#include "fuzz/rules.h"
+#include "span/keyed.h"
+
+static void check_value(const struct pl_value *value, struct pl_token pair)
+{
+	const struct pl_format *format = &value->format;
+
+	assert(within(value->text, pair) && within(value->label, value->text));
+	assert(value->name.len && within(value->name, value->text));
+	assert(!value->names.text || within(value->names, value->text));
+	assert(value->depth <= PL_MAX_DEPTH);
+	assert(format->type == PL_TYPE_NONE ||
+	       (hweight64(format->size) == 1 && format->size <= 8 && format->left < 64 &&
+		format->right < 64));
+	/* The data file has labels unescaped, in by.LABEL=. */
+	for (size_t i = 0; i < value->label.len; i++)
+		assert(value->label.text[i] > ' ' && !strchr("=%\x7f", value->label.text[i]));
+}
+
+static void check_values(const struct pl_values *values, struct pl_token pair)
+{
+	assert(values->nr <= PL_MAX_VALUES);
+	for (unsigned int i = 0; i < values->nr; i++)
+		check_value(&values->list[i], pair);
+}
+
+static void check_conditions(const struct pl_conditions *conditions, struct pl_token pair)
+{
+	assert(conditions->nr <= PL_MAX_CONDITIONS);
+	for (unsigned int i = 0; i < conditions->nr; i++) {
+		const struct pl_condition *condition = &conditions->list[i];
+
+		check_value(&condition->left, pair);
+		assert(within(condition->sign, pair) && within(condition->operand, pair));
+		assert(condition->operand.len);
+	}
+}
+
+static void check_def(const struct pl_def *def)
+{
+	struct pl_token rest = def->text;
+	struct pl_error error = {};
+	static struct pl_def again;
+
+	assert(pl_def_has(def, def->source));
+	for (int word = 0; word < PL_NR_WORDS; word++)
+		assert(!pl_def_has(def, word) || within(pl_def_word(def, word), def->text));
+	check_values(&def->key, def->text);
+	check_values(&def->exit_key, def->text);
+	check_values(&def->by, def->text);
+	check_conditions(&def->enter_if, def->text);
+	check_conditions(&def->exit_if, def->text);
+	assert(def->nr_pids <= PL_MAX_ROOTS);
+	assert(def->max_open && def->max_open <= PL_MAX_OPEN);
+	assert(def->max_rows && def->max_rows <= PL_MAX_ROWS);
+	assert(strnlen(def->name, sizeof(def->name)) < sizeof(def->name));
+	assert(!strpbrk(def->name, " /.\n\033"));
+	assert(strnlen(def->comm, sizeof(def->comm)) < sizeof(def->comm));
+
+	/* A pair's own words are one pair, whatever stood around them. */
+	assert(!pl_parse_pair(&rest, &again, &error) && !rest.text);
+	assert(!memcmp(again.words, def->words, sizeof(def->words)));
+}
+
+bool module_parse(const char *words, size_t length, struct module_refusal *refusal)
+{
+	struct pl_token whole = exact_copy(words, length), rest = whole;
+	struct pl_error error = {};
+	static struct pl_def def;
+	int err = 0;
+
+	while (rest.text && !err) {
+		size_t before = rest.len;
+
+		err = pl_parse_pair(&rest, &def, &error);
+		if (err) {
+			assert(err < 0 && is_explained(&error) && within(error.at, whole));
+			refusal->offset = error.at.text - whole.text;
+			refusal->length = error.at.len;
+			snprintf(refusal->cause, sizeof(refusal->cause), "%s", error.cause);
+		} else {
+			assert(within(def.text, whole) && rest.len < before && !error.cause[0]);
+			check_def(&def);
+		}
+	}
+	free((char *)whole.text);
+	return !err;
+}
