@@ -27,6 +27,7 @@ ccflags-y += -DPL_HAVE_PINNED_PROBES
 endif
 
 ifeq ($(CONFIG_X86_64)$(CONFIG_KALLSYMS)$(CONFIG_DYNAMIC_FTRACE_WITH_REGS),yyy)
+# Only an fprobe with a pool of its own will do: see kretprobe.c.
 ifeq ($(CONFIG_FPROBE)$(call pairlat-has,fprobe.h,nr_maxactive)$(call pairlat-has,fprobe.h,ret_ip),yyy)
 pairlat-returns := fprobe.o
 else ifdef CONFIG_KRETPROBE_ON_RETHOOK
@@ -43,6 +44,7 @@ ifeq ($(CONFIG_X86_64)$(CONFIG_UPROBES),yy)
 pairlat-y += $(addprefix module/source/, ufunc.o uprobe.o usdt.o)
 ccflags-y += -DPL_HAVE_UPROBES
 ccflags-$(call pairlat-has,uprobes.h,uprobe_unregister_nosync) += -DPL_HAVE_UPROBE_HANDLES
+ccflags-$(call pairlat-has,uprobes.h,UPROBE_HANDLER_IGNORE) += -DPL_HAVE_UPROBE_COOKIES
 endif
 
 ccflags-$(call pairlat-has,syscore_ops.h,^struct syscore {) += -DPL_HAVE_SYSCORE_DATA

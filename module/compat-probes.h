@@ -70,6 +70,13 @@ static inline struct task_struct *pl_mm_owner(struct mm_struct *mm)
 #endif
 }
 
+/* The last parameters of a consumer's handlers. */
+#ifdef PL_HAVE_UPROBE_COOKIES
+#define PL_UPROBE_REGS_PARAMS	struct pt_regs *regs, __u64 *cookie
+#else
+#define PL_UPROBE_REGS_PARAMS	struct pt_regs *regs
+#endif
+
 /* Kbuild defines this where a uprobe is unregistered by its handle, in two steps. */
 #ifdef PL_HAVE_UPROBE_HANDLES
 #define pl_uprobe_register		uprobe_register

@@ -4,9 +4,13 @@
  *
  * An armed kretprobe for each function would take a pass over the kernel's text
  * for each, and would lose calls: while one kprobe's handler runs, the CPU drops
- * every other, those in interrupts too. So this does what fprobes do in later
- * kernels. One ftrace_ops catches all the entries. One kretprobe, which is never
+ * every other, those in interrupts too. So this does what fprobes do in Linux
+ * 6.12. One ftrace_ops catches all the entries. One kretprobe, which is never
  * armed, lends it the pool of return hooks and the handler that sets them.
+ *
+ * Later fprobes are built on the function graph tracer, and this serves in their
+ * place too. They follow only a few dozen nested calls and can drop the rest
+ * uncounted, and Linux 7.3 can warn when a call outlives its fprobe.
  */
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>

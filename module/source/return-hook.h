@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Hooks the entry and the return of a set of kernel functions. fprobe.c does it
- * where the kernel has fprobes, and kretprobe.c elsewhere.
+ * where the kernel's fprobes have a pool of return hooks, and kretprobe.c elsewhere.
  */
 #ifndef PAIRLAT_SOURCE_RETURN_HOOK_H
 #define PAIRLAT_SOURCE_RETURN_HOOK_H

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/ctype.h>
 #include <linux/kallsyms.h>
 #include <linux/kprobes.h>
 #include <linux/sched/signal.h>
@@ -91,7 +92,7 @@ static bool symbol_at(unsigned long address, struct symbol *symbol)
 int pl_symbols_of_vmlinux(pl_symbol_visitor *visit, void *arg)
 {
 	/* Read-only data follows the text, so a constant is past its end. */
-	const unsigned long middle = (unsigned long)schedule, limit = (unsigned long)hex_asc;
+	const unsigned long middle = (unsigned long)schedule, limit = (unsigned long)_ctype;
 	struct symbol *symbol = kmalloc(sizeof(*symbol), GFP_KERNEL);
 	unsigned long at;
 

@@ -44,7 +44,7 @@ static bool is_tail_call(unsigned long frame)
 	       address != last->orig_ret_vaddr;
 }
 
-static int on_entry(struct uprobe_consumer *consumer, struct pt_regs *regs)
+static int on_entry(struct uprobe_consumer *consumer, PL_UPROBE_REGS_PARAMS)
 {
 	const struct pl_op *op = op_of(consumer);
 	unsigned long args[PL_FRAME_ARG + 1];
@@ -72,7 +72,8 @@ static int on_entry(struct uprobe_consumer *consumer, struct pt_regs *regs)
 	return 0;
 }
 
-static int on_return(struct uprobe_consumer *consumer, unsigned long function, struct pt_regs *regs)
+static int on_return(struct uprobe_consumer *consumer, unsigned long function,
+		     PL_UPROBE_REGS_PARAMS)
 {
 	const struct pl_op *op = op_of(consumer);
 	unsigned long args[PL_FRAME_ARG + 1] = {};

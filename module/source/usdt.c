@@ -60,7 +60,7 @@ static bool read_argument(const struct argument *argument, struct pt_regs *regs,
 	return true;
 }
 
-static int on_marker(struct uprobe_consumer *consumer, struct pt_regs *regs)
+static int on_marker(struct uprobe_consumer *consumer, PL_UPROBE_REGS_PARAMS)
 {
 	const struct site *site = container_of(consumer, struct site, probe.consumer);
 	const struct pl_op *op = site->probe.op;

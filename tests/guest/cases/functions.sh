@@ -232,6 +232,14 @@ capacity() {
 }
 check '200 sleepers are all timed; with max_open=10, 190 are missed, with a warning' capacity
 
+depth() {
+	load func=$M:callee_recurse 'if=arg1>0' name=p
+	callee 'recurse 80'
+	snapshot
+	ledger p completed=80
+}
+check 'calls are timed 80 deep' depth
+
 reset_while_asleep() {
 	load func=$M:callee_wait,callee_echo name=p
 	callee echo
