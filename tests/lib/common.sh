@@ -63,7 +63,8 @@ kernel_select()
 		die "no kernel '$1' for a '$release' host; there are: $(kernel_names all | xargs)"
 	read -r _ _ kernel_suite kernel_flavour kernel_cc <<<"$row"
 	kernel_dir=$cache/$kernel_suite/linux-$1
-	kernel_arch=${kernel_flavour##*-} kernel_packages=("$kernel_cc")
+	kernel_arch=${kernel_flavour##*-} kernel_packages=()
+	[ "$kernel_cc" = - ] || kernel_packages=("$kernel_cc")
 	guest_root=$cache/$release/guest tool_dir=$build/tool helpers_dir=$build/helpers
 	if [ "$kernel_arch" = arm64 ]; then
 		kernel_packages+=(@arm64)
