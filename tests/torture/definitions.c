@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The pairs to add: sources dealt from a shuffled deck, with further words at random. */
+#include "torture.h"
+
+/* A pair's name is its class and a number, which bounds how many of each there are at once. */
+enum class { PLAIN, HOT, ON_FIXTURE, ON_CALLEE, NR_CLASSES };
+
+static const struct {
+	const char *name;
+	unsigned int names;
+} classes[NR_CLASSES] = { { "plain", 7 }, { "hot", 2 }, { "fixture", 3 }, { "callee", 1 } };
+
+/* What the key allows. The words of CALL and USER are completed here. */
+enum shape { OWN, SHARED, CALL, USER, RUNQ };
+
+static const struct source {
+	enum kind kind;
+	enum class class;
+	enum shape shape;
+	const char *event;	/* one that not every kernel has, or that rivals may share */
+	const char *words;
+	bool fields;
+} sources[] = {
+#include "sources.h"
+};
+
+static const struct source *deck[ARRAY_SIZE(sources)];
+static unsigned int deck_size;
+
+static bool is_offered(const struct source *source)
+{
+	char path[LINE] = EVENTS;
+
+	if (source->shape == CALL || source->shape == USER)
+		return ON_X86;
+	append(path, "%s", source->event ?: "");
+	return exists(path);
+}
+
+/* The first cards are one of each kind, so that even a short run has them all. */
+void definitions_init(void)
+{
+	const struct source *source;
+	unsigned int i, at, first = 0;
+
+	for (source = sources; source < sources + ARRAY_SIZE(sources); source++) {
+		shared->absent[source->kind] = true;
+		if (!is_offered(source))
+			continue;
+		at = below(++deck_size);
+		deck[deck_size - 1] = deck[at];
+		deck[at] = source;
+	}
+	for (i = 0; i < deck_size; i++) {
+		source = deck[i];
+		if (!shared->absent[source->kind])
+			continue;
+		shared->absent[source->kind] = false;
+		deck[i] = deck[first];
+		deck[first++] = source;
+	}
+}
+
+static void add_audience(char *line)
+{
+	switch (below(8)) {
+	case 0:
+		append(line, " pid=%d", shared->workers[below(shared->nr_workers)]);
+		append(line, "%s", one_in(4) ? " from=exec" : "");
+		break;
+	case 1:
+		append(line, " pid=%d", shared->judge);
+		break;
+	case 2:
+		append(line, " comm=t-f*");
+		break;
+	case 3:
+		append(line, " cgroup=" CGROUP);
+		break;
+	default:
+		break;
+	}
+}
+
+static unsigned long add_options(char *line, const struct source *source)
+{
+	enum shape shape = source->shape;
+	unsigned long kinds = 0;
+
+	if (!strstr(line, " by=") && one_in(2))
+		append(line, " by=%s", ONE_OF("comm", "cpu", "tid", "cgroup", "comm,exit.cpu"));
+	if (strstr(line, " by="))
+		append(line, " max_rows=%d", 1 << below(6));
+	if (shape != RUNQ && one_in(3))
+		append(line, " again=%s",
+		       shape == SHARED ? ONE_OF("keep", "replace") : ONE_OF("keep", "nest"));
+	if (shape != OWN && shape != USER) {
+		bool tiny = one_in(2);
+
+		append(line, " max_open=%u", tiny ? 1 + below(4) : 256);
+		kinds |= tiny && shape != CALL ? BIT(K_TINY) : 0;
+	}
+	if (shape != SHARED && shape != RUNQ && one_in(3)) {
+		append(line, " counters=%s",
+		       ONE_OF("oncpu,runq,blocked", "self,page-faults measure=self",
+			      "cs,migrations measure=cs", "alignment-faults,oncpu"));
+		kinds |= BIT(K_COUNTERS);
+	}
+	if (one_in(3)) {
+		append(line, " slow=%s", ONE_OF("1us", "1ms", "50ms"));
+		kinds |= BIT(K_SLOW);
+	}
+	return kinds;
+}
+
+static unsigned long spell(char *line, const struct source *source)
+{
+	if (source->shape != USER)
+		append(line, "%s", source->words);
+	else if (one_in(4))
+		append(line, "enter=usdt:%s:a@%#lx exit=usdt:%s:b@%#lx", program, subject_offset(0),
+		       program, subject_offset(1));
+	else
+		append(line, "ufunc=%s:%#lx=descend,%#lx=bottom%s", program, subject_offset(0),
+		       subject_offset(1), source->words);
+	/* Reading a report fires these, so they could never be seen at rest. */
+	if (source->class == HOT)
+		append(line, " if=current.comm!=" JUDGE);
+	add_audience(line);
+	return add_options(line, source) | BIT(source->kind) | (source->fields ? BIT(K_FIELDS) : 0);
+}
+
+static void name_in(enum class class, char *name)
+{
+	append(name, "%s%u", classes[class].name, below(classes[class].names));
+}
+
+/* Appends a definition to @line and its name to @name. Returns a bit for each kind that it is. */
+unsigned long define_pair(char *line, char *name)
+{
+	const struct source *source = deck[shared->dealt++ % deck_size];
+	unsigned long kinds = spell(line, source);
+
+	name_in(source->class, name);
+	append(line, " name=%s", name);
+	return kinds;
+}
+
+/* One with no name, which needs no module that may be gone. */
+void define_light_pair(char *line)
+{
+	const struct source *source;
+
+	do {
+		source = deck[below(deck_size)];
+	} while (source->class != PLAIN);
+	spell(line, source);
+}
+
+void count_sources(unsigned long kinds)
+{
+	enum kind kind;
+
+	for (kind = 0; kind < K_ADD; kind++) {
+		if (kinds & BIT(kind))
+			did(kind);
+	}
+}
+
+void random_name(char *name)
+{
+	name_in(deck[below(deck_size)]->class, name);
+}
+
+void delete_users(enum module module)
+{
+	enum class class = module == MOD_FIXTURE ? ON_FIXTURE : ON_CALLEE;
+	unsigned int i;
+
+	for (i = 0; i < classes[class].names; i++) {
+		if (!command("del %s%u", classes[class].name, i))
+			did(K_DEL);
+	}
+}
+
+/* Returns SYSTEM/EVENT. Half the time it is from the pair that was dealt last. */
+const char *random_event(void)
+{
+	const struct source *source = deck[(shared->dealt - 1) % deck_size];
+
+	if (one_in(2) && source->event && source->class != HOT)
+		return source->event;
+	do {
+		source = deck[below(deck_size)];
+	} while (!source->event || source->class == HOT);
+	return source->event;
+}

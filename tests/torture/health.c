@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the kernel says of itself: its log, its taint, lockdep and kmemleak. */
+#include <syslog.h>
+
+#include "torture.h"
+
+#define KMEMLEAK	"/sys/kernel/debug/kmemleak"
+#define LOCKDEP		"/proc/lockdep_stats"
+/* Out of tree, and unsigned. */
+#define OUR_TAINT	(1UL << 12 | 1UL << 13)
+
+/* Warnings that a slow machine, or loading any module, gives with no pairlat. */
+static const char * const harmless[] = {
+	"loading out-of-tree module taints kernel",
+	"hrtimer: interrupt took",
+	"sched: RT throttling activated",
+	"sched: DL replenish lagged too much",
+};
+
+static unsigned long taint_before;
+static int log_fd;
+
+void health_init(void)
+{
+	log_fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (log_fd < 0 || lseek(log_fd, 0, SEEK_END) < 0)
+		must(errno, "/dev/kmsg");
+	taint_before = number_in("/proc/sys/kernel/tainted", "");
+	/* An emulated NMI can take any time. */
+	put("/sys/kernel/debug/x86/nmi_longest_ns", "%ld", 60000000000);
+	printf("lockdep: %s; kmemleak: %s\n", exists(LOCKDEP) ? "yes" : "absent",
+	       exists(KMEMLEAK) ? "yes" : "absent");
+}
+
+static bool is_harmless(const char *record)
+{
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(harmless); i++) {
+		if (strstr(record, harmless[i]))
+			return true;
+	}
+	return LOG_PRI(number_after(record, "")) > LOG_WARNING;
+}
+
+static void check_log(void)
+{
+	char record[8192];
+	ssize_t length;
+
+	while ((length = read(log_fd, record, sizeof(record) - 1)) > 0) {
+		record[length] = '\0';
+		if (!is_harmless(record))
+			fail("the kernel logged: %s", record);
+	}
+	if (errno != EAGAIN)
+		must(errno, "the kernel's log overflowed");
+}
+
+void check_health(void)
+{
+	unsigned long taint = number_in("/proc/sys/kernel/tainted", "");
+
+	check_log();
+	if (taint & ~(taint_before | OUR_TAINT))
+		fail("the kernel's taint is %#lx", taint);
+	if (exists(LOCKDEP) && !number_in(LOCKDEP, "debug_locks:"))
+		fail("lockdep has turned itself off");
+}
+
+void check_leaks(void)
+{
+	const char *leaks;
+
+	if (!exists(KMEMLEAK))
+		return;
+	/* It reports an object that is five seconds old, and has not changed between two scans. */
+	must(put(KMEMLEAK, "scan"), "kmemleak");
+	nap(6000);
+	must(put(KMEMLEAK, "scan"), "kmemleak");
+	leaks = slurp(KMEMLEAK);
+	if (!leaks || *leaks)
+		fail("kmemleak:\n%s", leaks ?: strerror(errno));
+}
