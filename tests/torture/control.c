@@ -50,20 +50,19 @@ static void add(void)
 
 	/* A card that is not played would not come again until the deck has gone round. */
 	for (tries = 0; tries < 20; tries++) {
+		count_named(command("del %s", name), K_DEL);
 		error = command("add %s", words);
 		if (!error) {
 			did(K_ADD);
 			count_sources(kinds);
 			return;
 		}
-		if (error == EEXIST)
-			count_named(command("del %s", name), K_DEL);
-		else if (!is_gone(error) && !(error == ENOENT && !strncmp(name, "callee", 6)))
+		if (error != EEXIST && !is_gone(error) &&
+		    !(error == ENOENT && !strncmp(name, "callee", 6)))
 			refused(words, error);
-		else if (shared->resting)
+		if (shared->resting)
 			return;
-		else
-			nap(100);
+		nap(100);
 	}
 }
 
@@ -87,9 +86,9 @@ void step_command(void)
 	char name[LINE] = "";
 
 	random_name(name);
-	if (choice < 11)
+	if (choice < 12)
 		add();
-	else if (choice < 13)
+	else if (choice < 14)
 		add_in_vain();
 	else if (choice < 15)
 		count_named(command("del %s", name), K_DEL);

@@ -88,7 +88,9 @@ static unsigned long add_options(char *line, const struct source *source)
 	unsigned long kinds = 0;
 
 	if (!strstr(line, " by=") && one_in(2))
-		append(line, " by=%s", ONE_OF("comm", "cpu", "tid", "cgroup", "comm,exit.cpu"));
+		append(line, " by=%s",
+		       ONE_OF("current.comm", "current.cpu", "current.tid", "current.cgroup",
+			      "current.comm,exit.current.cpu"));
 	if (strstr(line, " by="))
 		append(line, " max_rows=%d", 1 << below(6));
 	if (shape != RUNQ && one_in(3))

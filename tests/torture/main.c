@@ -21,11 +21,15 @@
 struct shared *shared;
 char program[PATH_MAX];
 
-/* Emulated CPUs run in turn, and one that never idles holds up the rest: hence the pauses. */
+/*
+ * Emulated CPUs run in turn, so each that is busy holds up every grace period and every patch of
+ * the kernel's code. The storms therefore come in bursts, the further apart the slower the machine.
+ */
 static const struct worker {
 	const char *name;
 	void (*step)(void);
 	unsigned int longest_pause_ms;
+	bool storm;
 } workers[] = {
 	{ "t-command", step_command, 50 },
 	{ "t-command", step_command, 50 },
@@ -37,14 +41,14 @@ static const struct worker {
 	{ "t-traced", step_traced, 4000 },
 	{ "t-machine", step_machine, 3000 },
 	{ "t-rival", step_rival, 1000 },
-	{ "t-fork", step_fork, 200 },
-	{ "t-fork", step_fork, 200 },
-	{ "t-migrate", step_migrate, 100 },
-	{ "t-calls", step_calls, 100 },
-	{ "t-fixture", step_fixture, 100 },
-	{ "t-fixture", step_fixture, 100 },
-	{ "t-interrupts", step_interrupts, 200 },
-	{ "t-nmis", step_nmis, 200 },
+	{ "t-fork", step_fork, 200, true },
+	{ "t-fork", step_fork, 200, true },
+	{ "t-migrate", step_migrate, 100, true },
+	{ "t-calls", step_calls, 100, true },
+	{ "t-fixture", step_fixture, 100, true },
+	{ "t-fixture", step_fixture, 100, true },
+	{ "t-interrupts", step_interrupts, 200, true },
+	{ "t-nmis", step_nmis, 200, true },
 };
 
 static const char * const kind_names[NR_KINDS] = {
@@ -76,6 +80,25 @@ static long now(void)
 	return !ON_X86 && exists(rtc) ? (long)number_in(rtc, "") : time(NULL);
 }
 
+static unsigned int milliseconds(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+/* Returns how long to pause. */
+static unsigned int take_step(const struct worker *worker)
+{
+	unsigned int start = milliseconds(), took;
+
+	worker->step();
+	took = milliseconds() - start;
+	if (getenv("TT")) printf("T %s %u\n", worker->name, took);
+	return below(worker->longest_pause_ms + (worker->storm ? 8 * (took < 500 ? took : 500) : 0));
+}
+
 static _Noreturn void work(const struct worker *worker)
 {
 	unsigned int pause = 0, slice;
@@ -91,8 +114,7 @@ static _Noreturn void work(const struct worker *worker)
 			nap(slice);
 			pause -= slice;
 		} else {
-			worker->step();
-			pause = below(worker->longest_pause_ms);
+			pause = take_step(worker);
 		}
 	}
 }
@@ -176,6 +198,8 @@ static void play_round(long end)
 	long part = (end - now()) / 2;
 
 	part = part < 2 ? 2 : part > PART_SECONDS ? PART_SECONDS : part;
+	/* Short grace periods get more done, and leave a missing one less room to hide. */
+	must(put("/sys/kernel/rcu_expedited", "%d", shared->done[K_CHECKPOINT] % 4 != 3), "RCU");
 	run_for(part);
 	witnesses_add();
 	run_for(part);

@@ -33,7 +33,7 @@
 
 { K_IRQ, PLAIN, OWN, "irq/softirq_entry", "enter=irq:*" },
 { K_IRQ, PLAIN, SHARED, "irq/softirq_raise",
-  "enter=softirq_raise exit=softirq_entry key=cpu,vec", true },
+  "enter=softirq_raise exit=softirq_entry key=current.cpu,vec", true },
 { K_IRQ, PLAIN, OWN, "irq_vectors/local_timer_entry", "enter=irq_vectors:*" },
 { K_IRQ, PLAIN, OWN, "ipi/ipi_entry", "enter=ipi_entry" },
 { K_IRQ, PLAIN, OWN, "timer/hrtimer_expire_entry",
