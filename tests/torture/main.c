@@ -95,7 +95,7 @@ static unsigned int take_step(const struct worker *worker)
 
 	worker->step();
 	took = milliseconds() - start;
-	if (getenv("TT")) printf("T %s %u\n", worker->name, took);
+	if (!worker->storm || one_in(10)) printf("T %s %u\n", worker->name, took);
 	return below(worker->longest_pause_ms + (worker->storm ? 8 * (took < 500 ? took : 500) : 0));
 }
 
