@@ -105,7 +105,7 @@ static void read_until_settled(void)
 			break;
 		/* The kernel's own threads must not starve. */
 		if (reads % 2 == 0)
-			nap(20);
+			nap(2);
 	}
 	shared->done[K_EXACT] += exact;
 	shared->done[K_BRACKETED] += nr - exact;

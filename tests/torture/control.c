@@ -62,7 +62,7 @@ static void add(void)
 			refused(words, error);
 		if (shared->resting)
 			return;
-		nap(100);
+		nap(10);
 	}
 }
 
@@ -127,7 +127,7 @@ void step_stall(void)
 		return;
 	if (read(fd, &byte, 1) < 0)
 		must(errno, path);
-	nap(below(1500));
+	nap(below(150));
 	if (!exists(path))
 		fail("the module went while %s was open", path);
 	if (one_in(4))
@@ -155,7 +155,7 @@ static _Noreturn void own(int ready)
 		must(errno, "pipe");
 	for (;;) {
 		slurp(PICK(reports));
-		nap(200);
+		nap(20);
 	}
 }
 
@@ -177,7 +177,7 @@ void step_owner(void)
 	close(ends[1]);
 	if (!one_in(3) && read(ends[0], &byte, 1) == 1)
 		did(K_OWNER);
-	nap(below(500));
+	nap(below(50));
 	kill(child, SIGKILL);
 	reap(child);
 	close(ends[0]);

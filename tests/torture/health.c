@@ -76,7 +76,7 @@ void check_leaks(void)
 		return;
 	/* It reports an object that is five seconds old, and has not changed between two scans. */
 	must(put(KMEMLEAK, "scan"), "kmemleak");
-	nap(6000);
+	sleep(6);
 	must(put(KMEMLEAK, "scan"), "kmemleak");
 	leaks = slurp(KMEMLEAK);
 	if (!leaks || *leaks)

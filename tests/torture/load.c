@@ -194,5 +194,5 @@ void step_interrupts(void)
 
 void step_nmis(void)
 {
-	must(put(STORM "ticks", "%u", 1 + below(50)), "the storm");
+	must(put(STORM "ticks", "%u", 1 + below(10)), "the storm");
 }

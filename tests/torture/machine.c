@@ -82,7 +82,7 @@ void step_machine(void)
 		return;
 	}
 	shared->done[K_HOTPLUG] += set_cpu(cpu, false);
-	nap(below(500));
+	nap(below(50));
 	/* Now and then it stays off, for pairs to be added without it. */
 	if (!one_in(4))
 		shared->done[K_HOTPLUG] += set_cpu(cpu, true);

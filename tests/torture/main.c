@@ -16,7 +16,7 @@
 #include "torture.h"
 
 #define PART_SECONDS	12
-#define REST_SECONDS	240
+#define REST_SECONDS	600
 
 struct shared *shared;
 char program[PATH_MAX];
@@ -31,24 +31,24 @@ static const struct worker {
 	unsigned int longest_pause_ms;
 	bool storm;
 } workers[] = {
-	{ "t-command", step_command, 50 },
-	{ "t-command", step_command, 50 },
-	{ "t-command", step_command, 50 },
-	{ "t-read", step_read, 100 },
-	{ "t-stall", step_stall, 500 },
-	{ "t-owner", step_owner, 2000 },
-	{ "t-pairlat", step_pairlat, 8000 },
-	{ "t-traced", step_traced, 4000 },
-	{ "t-machine", step_machine, 3000 },
-	{ "t-rival", step_rival, 1000 },
-	{ "t-fork", step_fork, 200, true },
-	{ "t-fork", step_fork, 200, true },
-	{ "t-migrate", step_migrate, 100, true },
-	{ "t-calls", step_calls, 100, true },
-	{ "t-fixture", step_fixture, 100, true },
-	{ "t-fixture", step_fixture, 100, true },
-	{ "t-interrupts", step_interrupts, 200, true },
-	{ "t-nmis", step_nmis, 200, true },
+	{ "t-command", step_command, 5 },
+	{ "t-command", step_command, 5 },
+	{ "t-command", step_command, 5 },
+	{ "t-read", step_read, 10 },
+	{ "t-stall", step_stall, 50 },
+	{ "t-owner", step_owner, 100 },
+	{ "t-pairlat", step_pairlat, 300 },
+	{ "t-traced", step_traced, 200 },
+	{ "t-machine", step_machine, 200 },
+	{ "t-rival", step_rival, 50 },
+	{ "t-fork", step_fork, 8, true },
+	{ "t-fork", step_fork, 8, true },
+	{ "t-migrate", step_migrate, 8, true },
+	{ "t-calls", step_calls, 4, true },
+	{ "t-fixture", step_fixture, 4, true },
+	{ "t-fixture", step_fixture, 4, true },
+	{ "t-interrupts", step_interrupts, 4, true },
+	{ "t-nmis", step_nmis, 5 },
 };
 
 static const char * const kind_names[NR_KINDS] = {
@@ -72,12 +72,17 @@ static const char * const kind_names[NR_KINDS] = {
 	[K_BRACKETED] = "ledger:bracketed", [K_WITNESSED] = "spans-witnessed",
 };
 
-/* The host's seconds. Under -icount only the RTC has those. */
+/* The guest's clocks may count instructions, but the host stamps a file with its own time. */
 static long now(void)
 {
-	static const char rtc[] = "/sys/class/rtc/rtc0/since_epoch";
+	static int fd = -1;
+	struct stat status;
 
-	return !ON_X86 && exists(rtc) ? (long)number_in(rtc, "") : time(NULL);
+	if (fd < 0)
+		fd = open(getenv("PAIRLAT_OUT") ?: "", O_RDONLY | O_CLOEXEC);
+	if (futimens(fd, NULL) || fstat(fd, &status))
+		fail("$PAIRLAT_OUT: %s", strerror(errno));
+	return status.st_mtime;
 }
 
 static unsigned int milliseconds(void)
@@ -95,8 +100,7 @@ static unsigned int take_step(const struct worker *worker)
 
 	worker->step();
 	took = milliseconds() - start;
-	if (!worker->storm || one_in(10)) printf("T %s %u\n", worker->name, took);
-	return below(worker->longest_pause_ms + (worker->storm ? 8 * (took < 500 ? took : 500) : 0));
+	return below(worker->longest_pause_ms + (worker->storm ? 8 * (took < 20 ? took : 20) : 0));
 }
 
 static _Noreturn void work(const struct worker *worker)
@@ -110,7 +114,7 @@ static _Noreturn void work(const struct worker *worker)
 			/* Stopped, it fires no event until the judge continues it. */
 			raise(SIGSTOP);
 		} else if (pause) {
-			slice = pause < 250 ? pause : 250;
+			slice = pause < 20 ? pause : 20;
 			nap(slice);
 			pause -= slice;
 		} else {
@@ -126,7 +130,7 @@ static unsigned int watch(void)
 	int status;
 	pid_t pid;
 
-	nap(100);
+	nap(10);
 	if (shared->failed)
 		exit(1);
 	while ((pid = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0) {

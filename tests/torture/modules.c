@@ -92,13 +92,13 @@ static void cycle(enum module module, enum kind kind)
 			did(K_BUSY);
 		if (module != MOD_PAIRLAT && tries % 10 == 0)
 			delete_users(module);
-		nap(50);
+		nap(5);
 	}
 	shared->leaving[module] = false;
 	if (!gone)
 		return;
 	did(kind);
-	nap(below(100));
+	nap(below(10));
 	load(module);
 }
 

@@ -91,7 +91,7 @@ static void hold(int fd, enum kind kind)
 	if (fd < 0)
 		return;
 	did(kind);
-	nap(below(1000));
+	nap(below(100));
 	close(fd);
 }
 
@@ -103,7 +103,7 @@ static void trace(const char *event)
 	if (put(path, "1"))
 		return;
 	did(K_TRACEFS);
-	nap(below(1000));
+	nap(below(100));
 	put(path, "0");
 }
 
