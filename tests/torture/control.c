@@ -29,7 +29,8 @@ static _Noreturn void refused(const char *words, int error)
 	const char *errors = slurp(PAIRLAT "errors") ?: "";
 	size_t length = strlen(errors);
 
-	fail("add %s: %s\n%s", words, strerror(error), errors + (length > LINE ? length - LINE : 0));
+	errors += length > LINE ? length - LINE : 0;
+	fail("add %s: %s\n%s", words, strerror(error), errors);
 }
 
 /* Counts a command that names a pair, which need not exist. */
@@ -41,7 +42,7 @@ static void count_named(int error, enum kind kind)
 		must(error, kind == K_DEL ? "del" : "reset");
 }
 
-static void add(void)
+static void add_dealt(void)
 {
 	char words[LINE] = "", name[LINE] = "";
 	unsigned long kinds = define_pair(words, name);
@@ -87,7 +88,7 @@ void step_command(void)
 
 	random_name(name);
 	if (choice < 12)
-		add();
+		add_dealt();
 	else if (choice < 14)
 		add_in_vain();
 	else if (choice < 15)

@@ -1,30 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The pairs to add: sources dealt from a shuffled deck, with further words at random. */
-#include "torture.h"
-
-/* A pair's name is its class and a number, which bounds how many of each there are at once. */
-enum class { PLAIN, HOT, ON_FIXTURE, ON_CALLEE, NR_CLASSES };
+#include "sources.h"
 
 static const struct {
 	const char *name;
 	unsigned int names;
 } classes[NR_CLASSES] = { { "plain", 7 }, { "hot", 2 }, { "fixture", 3 }, { "callee", 1 } };
 
-/* What the key allows. The words of CALL and USER are completed here. */
-enum shape { OWN, SHARED, CALL, USER, RUNQ };
-
-static const struct source {
-	enum kind kind;
-	enum class class;
-	enum shape shape;
-	const char *event;	/* one that not every kernel has, or that rivals may share */
-	const char *words;
-	bool fields;
-} sources[] = {
-#include "sources.h"
-};
-
-static const struct source *deck[ARRAY_SIZE(sources)];
+static const struct source *deck[MAX_SOURCES];
 static unsigned int deck_size;
 
 static bool is_offered(const struct source *source)
@@ -43,7 +26,7 @@ void definitions_init(void)
 	const struct source *source;
 	unsigned int i, at, first = 0;
 
-	for (source = sources; source < sources + ARRAY_SIZE(sources); source++) {
+	for (source = sources; source < sources + nr_sources; source++) {
 		shared->absent[source->kind] = true;
 		if (!is_offered(source))
 			continue;

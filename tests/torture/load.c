@@ -167,7 +167,7 @@ void step_fixture(void)
 		bind_to(0, ANY_CPU);
 		break;
 	case 2:
-		if (fixture_did(put(FIXTURE "request", "offload %lu-%lu 0 job", id, id + count - 1)))
+		if (fixture_did(put(FIXTURE "request", "offload %lu-%lu 0 w", id, id + count - 1)))
 			shared->requests += count;
 		break;
 	case 3:

@@ -1,84 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The rows of sources[], in definitions.c. */
+#ifndef TORTURE_SOURCES_H
+#define TORTURE_SOURCES_H
 
-{ K_SCHED, PLAIN, SHARED, "sched/sched_waking",
-  "enter=sched_waking exit=sched_switch key=arg1 exit_key=arg3" },
-{ K_SCHED, PLAIN, OWN, "sched/sched_switch", "enter=sched_switch exit=sched_switch" },
-{ K_SCHED, PLAIN, SHARED, "sched/sched_switch",
-  "enter=sched_switch exit=sched_switch key=cpu by=prev_comm", true },
-{ K_SCHED, PLAIN, SHARED, "sched/sched_wakeup",
-  "enter=sched_wakeup exit=sched_switch key=field.pid exit_key=next_pid", true },
-{ K_SCHED, PLAIN, SHARED, "sched/sched_process_fork",
-  "enter=sched_process_fork exit=sched_process_free key=arg2 exit_key=arg1" },
-{ K_SCHED, PLAIN, OWN, "sched/sched_process_exec",
-  "enter=sched_process_exec exit=sched_process_exit by=filename", true },
-{ K_SCHED, PLAIN, OWN, "sched/sched_process_free",
-  "enter=sched_process_exit exit=sched_process_free" },
-{ K_SCHED, PLAIN, OWN, "sched/sched_migrate_task",
-  "enter=sched_migrate_task exit=sched_stat_runtime" },
-{ K_RUNQ, PLAIN, RUNQ, "sched/sched_wakeup", "sched=runq" },
-{ K_RUNQ, PLAIN, RUNQ, "sched/sched_switch", "sched=runq by=comm,exit.cpu" },
+#include "torture.h"
 
-{ K_LOCK, PLAIN, OWN, "lock/contention_begin", "enter=contention_begin key=tid,arg1" },
-{ K_LOCK, PLAIN, SHARED, "lock/contention_end",
-  "enter=contention_begin key=lock_addr by=flags", true },
-{ K_LOCK, HOT, OWN, "mmap_lock/mmap_lock_released",
-  "enter=mmap_lock_start_locking exit=mmap_lock_released" },
-{ K_LOCK, HOT, OWN, "lock/lock_acquire", "enter=lock_acquire exit=lock_release key=tid,arg1" },
-{ K_RCU, PLAIN, OWN, "rcu/rcu_utilization",
-  "enter=rcu_utilization exit=rcu_utilization by=arg1:string" },
-{ K_RCU, PLAIN, OWN, "rcu/rcu_batch_start", "enter=rcu_batch_start by=rcuname:string", true },
-{ K_RCU, PLAIN, OWN, "rcu/rcu_dyntick", "enter=rcu_dyntick exit=rcu_dyntick" },
-{ K_RCU, PLAIN, OWN, "rcu/rcu_watching", "enter=rcu_watching exit=rcu_watching" },
+#define MAX_SOURCES 128
 
-{ K_IRQ, PLAIN, OWN, "irq/softirq_entry", "enter=irq:*" },
-{ K_IRQ, PLAIN, SHARED, "irq/softirq_raise",
-  "enter=softirq_raise exit=softirq_entry key=current.cpu,vec", true },
-{ K_IRQ, PLAIN, OWN, "irq_vectors/local_timer_entry", "enter=irq_vectors:*" },
-{ K_IRQ, PLAIN, OWN, "ipi/ipi_entry", "enter=ipi_entry" },
-{ K_IRQ, PLAIN, OWN, "timer/hrtimer_expire_entry",
-  "enter=hrtimer_expire_entry by=function:symbol", true },
-{ K_IRQ, HOT, OWN, "preemptirq/irq_disable", "enter=irq_disable exit=irq_enable" },
-{ K_IRQ, HOT, OWN, "preemptirq/preempt_disable", "enter=preempt_disable exit=preempt_enable" },
-{ K_NMI_SOURCE, PLAIN, OWN, "nmi/nmi_handler", "enter=nmi_handler exit=nmi_handler" },
-{ K_NMI_SOURCE, PLAIN, SHARED, "nmi/nmi_handler",
-  "enter=nmi_handler exit=sched_switch key=cpu by=handler:symbol", true },
-{ K_MODULE, PLAIN, SHARED, "storm/storm_enter", "enter=storm_enter key=arg1" },
-{ K_MODULE, PLAIN, OWN, "storm/storm_exit", "enter=storm_enter by=serial", true },
-{ K_MODULE, PLAIN, SHARED, "storm/storm_enter", "enter=storm_enter exit=sched_waking key=cpu" },
-{ K_IDLE, PLAIN, OWN, "power/cpu_idle", "enter=cpu_idle exit=cpu_idle" },
-{ K_IDLE, PLAIN, SHARED, "power/cpu_idle",
-  "enter=cpu_idle exit=cpu_idle key=cpu_id by=state", true },
-{ K_POWER, PLAIN, OWN, "cpuhp/cpuhp_enter", "enter=cpuhp_enter by=fun:symbol", true },
-{ K_POWER, PLAIN, OWN, "power/suspend_resume",
-  "enter=suspend_resume exit=suspend_resume by=arg1:string" },
+/* A pair's name is its class and a number, which bounds how many of each there are at once. */
+enum class { PLAIN, HOT, ON_FIXTURE, ON_CALLEE, NR_CLASSES };
 
-{ K_MEMORY, HOT, SHARED, "kmem/kmalloc", "enter=kmalloc exit=kfree key=arg2" },
-{ K_MEMORY, HOT, SHARED, "kmem/mm_page_alloc",
-  "enter=mm_page_alloc exit=mm_page_free key=pfn", true },
-{ K_MEMORY, HOT, OWN, "exceptions/page_fault_user",
-  "enter=page_fault_user exit=sys_enter by=+0(arg1):u8" },
-{ K_SYSCALL, PLAIN, OWN, "raw_syscalls/sys_enter", "enter=sys_enter exit=sys_exit" },
-{ K_SYSCALL, PLAIN, OWN, "raw_syscalls/sys_exit",
-  "syscall=read,write,clone*,exec*,exit*,*_module by=retval:errno" },
-{ K_SYSCALL, PLAIN, OWN, NULL, "syscall=openat,execve by=arg2:string" },
-{ K_SYSCALL, PLAIN, OWN, NULL, "syscall=*" },
+/* Which further words it takes. The words of USER follow the driver's own functions. */
+enum shape { OWN, SHARED, CALL, USER, RUNQ };
 
-{ K_MODULE, ON_FIXTURE, OWN, "fixture/fx_a_enter", "enter=fixture:*" },
-{ K_MODULE, ON_FIXTURE, OWN, "fixture/fx_b_enter", "enter=fx_b_enter by=op", true },
-{ K_MODULE, ON_FIXTURE, SHARED, "fixture/fx_a_exit", "enter=fx_a_enter key=arg1:u32" },
-{ K_MODULE, ON_FIXTURE, SHARED, "requests/fq_submit",
-  "enter=fq_submit exit=fq_finish key=id by=text", true },
-{ K_MODULE, ON_FIXTURE, SHARED, "requests/fq_finish",
-  "enter=fq_submit exit=fq_finish key=arg1 exit_key=arg2 by=+0(+16(arg4)):string" },
+struct source {
+	enum kind kind;
+	enum class class;
+	enum shape shape;
+	const char *event;	/* one that not every kernel has, or that rivals may share */
+	const char *words;
+	bool fields;		/* they name one */
+};
 
-{ K_FUNC, ON_CALLEE, CALL, NULL, "func=pairlat_callee:* by=retval" },
-{ K_FUNC, PLAIN, CALL, NULL, "func=schedule,schedule_idle,try_to_wake_up,finish_task_switch" },
-{ K_FUNC, PLAIN, CALL, NULL,
-  "func=kernel_clone,begin_new_exec,do_exit,do_task_dead,do_idle,cpuhp_invoke_callback" },
-{ K_FUNC, PLAIN, CALL, NULL, "func=hrtimer_interrupt,handle_mm_fault,do_wp_page" },
-{ K_FUNC, HOT, CALL, NULL, "func=*kmalloc*,kfree" },
-{ K_FUNC, HOT, CALL, NULL, "func=_raw_spin_*lock*" },
-{ K_FUNC, HOT, CALL, NULL, "func=mutex_lock*,mutex_unlock" },
-{ K_UFUNC, PLAIN, USER, NULL, "" },
-{ K_UFUNC, PLAIN, USER, NULL, " by=arg1,retval" },
+extern const struct source sources[];
+extern const unsigned int nr_sources;
+
+#endif /* TORTURE_SOURCES_H */

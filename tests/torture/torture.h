@@ -47,7 +47,7 @@ struct shared {
 	atomic_ulong done[NR_KINDS];
 	bool absent[NR_KINDS];		/* this kernel cannot do it */
 	atomic_bool resting, failed;
-	atomic_bool witnessed;		/* pairlat and the fixture must stay, and keep their counts */
+	atomic_bool witnessed;		/* pairlat and the fixture must stay, with their counts */
 	atomic_bool leaving[NR_MODULES];
 	atomic_uint dealt;
 	atomic_ulong getppids, requests;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What torture needs from inside the kernel. A write of N to /sys/kernel/debug/pairlat_storm/ticks
- * returns after N ticks, each of which makes a span in a softirq and, on x86, one in an NMI on every
- * CPU. Unlike the fixture's, these NMIs land in whatever is running. "spans" and "nmis" count them.
+ * returns after N ticks, each of which makes a span in a softirq and, on x86, one in an NMI on
+ * every CPU. Unlike the fixture's, these NMIs land in whatever is running. The files "spans" and
+ * "nmis" count them.
  *
  * It stays loaded, so that a late NMI always has a handler.
  */
