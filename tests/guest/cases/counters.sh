@@ -167,28 +167,13 @@ refusals() {
 }
 check 'a counter that cannot be had, or a bad duration, is refused with the reason' refusals
 
-# hooked 0|1: sched_switch's static key, which follows its name, as a kprobe reads it.
+# hooked 0|1
 hooked() {
-	: >"$TRACING/trace"
-	fx 'cpu 0'
-	matches 'the trace' "$(<"$TRACING/trace")" 'users=([0-9]+)'
-	equal 'whether sched_switch has a probe' $((BASH_REMATCH[1] > 0)) "$1"
-}
-
-append() {
-	echo "$2" >>"$TRACING/$1"
+	tally
+	equal 'whether sched_switch has a probe' "${TALLY[sched_switch]}" "$1"
 }
 
 hooks_on_demand() {
-	TRACING=/sys/kernel/tracing
-	# Or ftrace would hook the scheduler itself, to learn the names of tasks.
-	append options/record-cmd 0
-	defer append options/record-cmd 1
-	append kprobe_events 'p:hook pairlat_fixture:fx_do_cpu users=@__tracepoint_sched_switch+8:u32'
-	defer append kprobe_events -:hook
-	append events/kprobes/hook/enable 1
-	defer append events/kprobes/hook/enable 0
-
 	add enter=fx_a_enter name=plain counters=page-faults,cs,migrations,self
 	hooked 0
 	add enter=fx_a_enter name=one counters=oncpu enter=fx_a_enter name=two slow=1s

@@ -22,6 +22,7 @@ fx() {
 
 # Reads the fixture's own figures since "fx clear": TALLY[now_ns], TALLY[attached], and
 # TALLY[OP/WORD] and TALLY[OP@CPU/WORD] for enters, exits, inner_ns and outer_ns.
+# TALLY[sched_switch] is 1 if that tracepoint has a probe.
 tally() {
 	local text word
 
