@@ -26,6 +26,7 @@ struct uprobe_consumer {
 #define u64_to_user_ptr(address)	(address)
 #define is_power_of_2(number)		(hweight64(number) == 1)
 #define kvcalloc(nr, size, ...)		calloc(nr, size)
+#define PL_UPROBE_REGS_PARAMS		struct pt_regs *regs
 #define pl_uprobe_unregister_sync()	((void)0)
 #define preempt_disable_notrace()	((void)0)
 #define preempt_enable_notrace()	((void)0)
