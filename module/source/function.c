@@ -20,7 +20,8 @@ struct probes {
 /* Roughly what the kernel allocates for its pool of return hooks. */
 static size_t pool_bytes(const struct pl_pair *pair)
 {
-	return pair->max_open * (128 + sizeof(void *) * num_possible_cpus());
+	return 128UL * pair->max_open +
+	       sizeof(void *) * roundup_pow_of_two(pair->max_open) * num_possible_cpus();
 }
 
 static int function_attach(struct pl_pair *pair, struct pl_error *error)
@@ -79,7 +80,7 @@ static int function_resolve(struct pl_pair *pair, const struct pl_def *def, stru
 	if (pair->max_open > MAX_CALLS)
 		return pl_fail(error, -E2BIG, def->words[PL_WORD_MAX_OPEN],
 			       "at most %d calls can be in flight", MAX_CALLS);
-	pair->memory += pool_bytes(pair);
+	pair->memory += pool_bytes(pair) + sizeof(struct pl_function) * PL_MAX_OPS;
 	probes = kzalloc(sizeof(*probes), GFP_KERNEL);
 	if (!probes)
 		return -ENOMEM;

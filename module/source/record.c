@@ -33,7 +33,8 @@ struct pl_record {
 	const struct pl_event *event;
 	const struct pl_quick_key *word;	/* NULL unless the op has a short cut */
 	struct pl_perf *perf;
-	bool after, before;	/* which probes are attached */
+	void *after;		/* the probe after perf's, once it is attached */
+	bool before;		/* probe_before() is attached */
 	bool complete;		/* perf is attached too, so every hit should come */
 	u64 missed;		/* the most that has been seen to be owed */
 };
@@ -102,6 +103,15 @@ static void probe_after(void *data)
 		this_cpu_dec(record->cpus->credit);
 }
 
+/* If this hit came from within another, that one must not take our arguments for its own. */
+static void probe_after_args(void *data)
+{
+	const struct pl_record *record = data;
+
+	this_cpu_write(record->cpus->pending[pl_level()].task, NULL);
+	probe_after(data);
+}
+
 static long owed(const struct pl_record *record)
 {
 	unsigned int cpu;
@@ -112,12 +122,16 @@ static long owed(const struct pl_record *record)
 	return sum;
 }
 
-/* Exact at rest. A hit that is under way has its credit still, and can hide a miss for now. */
+/* A hit that is under way has its credit still, and can hide a miss until it ends. */
 u64 pl_record_missed(struct pl_record *record)
 {
-	/* Twice, since a task that moves during a sum can leave its credit out of it. */
-	long first = owed(record), least = min(first, owed(record));
+	long least;
 
+	/* Twice and briefly, since a task that moves during a sum can leave its credit out of it. */
+	preempt_disable();
+	least = owed(record);
+	least = min(least, owed(record));
+	preempt_enable();
 	if (least > (long)record->missed)
 		record->missed = least;
 	return record->missed;
@@ -141,6 +155,7 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 		.sample_type = PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD,
 	};
 	struct pl_record *record = kzalloc(sizeof(*record), GFP_KERNEL);
+	void *after = uses_args(op, side) ? probe_after_args : probe_after;
 	struct pl_perf *perf;
 	int err;
 
@@ -159,11 +174,10 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 			return err;
 		record->before = true;
 	}
-	err = tracepoint_probe_register_prio(event->tp, probe_after, record,
-					     TRACEPOINT_DEFAULT_PRIO - 1);
+	err = tracepoint_probe_register_prio(event->tp, after, record, TRACEPOINT_DEFAULT_PRIO - 1);
 	if (err)
 		return err;
-	record->after = true;
+	record->after = after;
 	perf = pl_perf_create(&attr, on_sample, record);
 	if (IS_ERR(perf)) {
 		pl_remedy(error,
@@ -171,8 +185,13 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 		return PTR_ERR(perf);
 	}
 	record->perf = perf;
-	WRITE_ONCE(record->complete, true);
 	return 0;
+}
+
+/* From now on an undelivered hit is missed, so those that began without perf must have ended. */
+void pl_record_expect(struct pl_record *record)
+{
+	WRITE_ONCE(record->complete, true);
 }
 
 void pl_record_detach(struct pl_record *record)
@@ -180,7 +199,7 @@ void pl_record_detach(struct pl_record *record)
 	if (record->before)
 		tracepoint_probe_unregister(record->event->tp, probe_before, record);
 	if (record->after)
-		tracepoint_probe_unregister(record->event->tp, probe_after, record);
+		tracepoint_probe_unregister(record->event->tp, record->after, record);
 	pl_perf_destroy(record->perf);
 }
 

@@ -15,6 +15,7 @@ struct pl_record;
 /* A @side of PL_SIDES has each hit end a span and start the next. */
 int pl_record_attach(struct pl_record **record, const struct pl_event *event,
 		     const struct pl_op *op, enum pl_side side, struct pl_error *error);
+void pl_record_expect(struct pl_record *record);
 u64 pl_record_missed(struct pl_record *record);
 void pl_record_detach(struct pl_record *record);
 void pl_record_free(struct pl_record *record);

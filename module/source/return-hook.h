@@ -49,7 +49,8 @@ static __always_inline bool pl_call_enter(struct pl_call *call, const struct pl_
 	struct pl_hit hit __uninitialized;
 	unsigned int i;
 
-	if (pl_span_irrelevant(op))
+	/* RCU does not wait for a CPU that is on its way down or up. Tracepoints skip it too. */
+	if (pl_span_irrelevant(op) || unlikely(!cpu_online(raw_smp_processor_id())))
 		return false;
 	if (unlikely(pl_returns_paused())) {
 		pl_span_miss(op);

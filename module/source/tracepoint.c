@@ -130,6 +130,26 @@ static int attach_op(struct pl_op *op, struct site *sites, struct pl_error *erro
 	       attach_site(&sites[PL_ENTER], op, PL_ENTER, at_enter, error);
 }
 
+static void expect_records(struct pl_pair *pair)
+{
+	bool settled = PL_PINNED_PROBES;
+	struct site *site, *sites;
+	u32 op;
+
+	for (op = 0; op < pair->meter.nr_ops; op++) {
+		sites = probes_of(pair, op)->sites;
+		for (site = sites; site < sites + PL_SIDES; site++) {
+			if (!site->record)
+				continue;
+			/* A preempted hit can be going through the probes as they were before. */
+			if (!settled)
+				tracepoint_synchronize_unregister();
+			settled = true;
+			pl_record_expect(site->record);
+		}
+	}
+}
+
 static int tracepoint_attach(struct pl_pair *pair, struct pl_error *error)
 {
 	int err = 0;
@@ -137,6 +157,8 @@ static int tracepoint_attach(struct pl_pair *pair, struct pl_error *error)
 
 	for (op = 0; !err && op < pair->meter.nr_ops; op++)
 		err = attach_op(&pair->meter.ops[op], probes_of(pair, op)->sites, error);
+	if (!err)
+		expect_records(pair);
 	return err;
 }
 

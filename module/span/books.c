@@ -40,11 +40,12 @@ static struct pl_stems *stems_create(const struct pl_shape *shape, struct pl_ste
 
 	if (!stems)
 		return NULL;
-	stems->dict = pl_dict_create(size, 1 + shape->enter_words, account);
+	stems->dict = pl_dict_create(size, 1 + shape->enter_words, &stems->memory);
 	if (!stems->dict) {
 		kfree(stems);
 		return NULL;
 	}
+	*account += stems->memory;
 	/* Start again from 0 rather than reach PL_NO_ID. */
 	if (older && older->first < PL_NO_ID - 2 * size)
 		stems->first = older->first + size;
@@ -146,6 +147,7 @@ void pl_books_prune(struct pl_books *books)
 	while (newer && (stems = stems_older(newer))) {
 		if (stems->wanted && kept++ < PL_MAX_OLD_STEMS) {
 			stems->wanted = false;
+			books->memory += stems->memory;
 			newer = stems;
 		} else {
 			rcu_assign_pointer(newer->older, stems_older(stems));

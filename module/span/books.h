@@ -45,6 +45,7 @@ static inline bool pl_shape_has_stems(const struct pl_shape *shape)
 struct pl_stems {
 	struct pl_dict *dict;
 	u32 first;
+	size_t memory;			/* of @dict */
 	bool wanted;			/* scratch, for pl_books_prune() */
 	struct pl_stems __rcu *older;
 };
