@@ -8,16 +8,21 @@
  * Some kernels can preempt and move a task between two probes, so only the sum
  * of the credits over all CPUs means anything.
  */
+#include <linux/hash.h>
 #include <linux/slab.h>
 
 #include "perf.h"
 #include "source/record.h"
 #include "span/quick.h"
 
+/* Room for the tasks that are between two probes at once. One that finds none is missed. */
+#define TASK_BITS	8
+#define TASK_REACH	8
+#define TASK_PLACES	(BIT(TASK_BITS) + TASK_REACH)
+
 /* Perf does not pass the raw arguments, so a probe before it leaves them here. */
 struct pending {
 	struct task_struct *task;	/* NULL if none */
-	unsigned long switches;		/* the task's, to tell what it left on an earlier visit */
 	unsigned long args[PL_RAW_ARGS];
 };
 
@@ -32,6 +37,7 @@ struct pl_record {
 	struct record_cpu __percpu *cpus;
 	const struct pl_event *event;
 	const struct pl_quick_key *word;	/* NULL unless the op has a short cut */
+	struct pending *by_task;	/* only where probes are preemptible, with @before */
 	struct pl_perf *perf;
 	void *after;		/* the probe after perf's, once it is attached */
 	bool before;		/* probe_before() is attached */
@@ -39,34 +45,55 @@ struct pl_record {
 	u64 missed;		/* the most that has been seen to be owed */
 };
 
-static unsigned long switches_so_far(void)
+/* The place for this hit's arguments, or NULL. With @claim, takes one if need be. */
+static struct pending *find_pending(const struct pl_record *record, bool claim)
 {
-	return PL_PINNED_PROBES ? 0 : current->nvcsw + current->nivcsw;
+	struct pending *home;
+	unsigned int i;
+
+	if (PL_PINNED_PROBES || pl_level_raised())
+		return &this_cpu_ptr(record->cpus)->pending[pl_level()];
+	home = record->by_task + hash_ptr(current, TASK_BITS);
+	for (i = 0; i < TASK_REACH; i++) {
+		if (READ_ONCE(home[i].task) == current)
+			return &home[i];
+	}
+	for (i = 0; claim && i < TASK_REACH; i++) {
+		if (!cmpxchg(&home[i].task, NULL, current))
+			return &home[i];
+	}
+	return NULL;
 }
 
 static void probe_before(void *data, unsigned long a1, unsigned long a2, unsigned long a3,
 			 unsigned long a4, unsigned long a5)
 {
+	const unsigned long args[PL_RAW_ARGS] = { a1, a2, a3, a4, a5 };
 	const struct pl_record *record = data;
+	struct pending *pending;
 
 	if (pl_span_irrelevant(record->op))
 		return;
-	pl_probe_begin();
-	this_cpu_ptr(record->cpus)->pending[pl_level()] =
-		(struct pending){ current, switches_so_far(), { a1, a2, a3, a4, a5 } };
-	pl_probe_end();
+	pending = find_pending(record, true);
+	if (pending) {
+		WRITE_ONCE(pending->task, current);
+		memcpy(pending->args, args, sizeof(args));
+	}
 }
 
 static noinline void deliver(const struct pl_record *record, const struct perf_raw_frag *raw)
 {
-	struct pending *pending = &this_cpu_ptr(record->cpus)->pending[pl_level()];
-	/* A copy, since a hit from within the handling of this one would overwrite it. */
-	struct pending mine = *pending;
-	struct pl_hit hit = { .args = mine.args, .record = raw->data, .record_size = raw->size };
+	unsigned long args[PL_RAW_ARGS] __uninitialized;
+	struct pl_hit hit = { .args = args, .record = raw->data, .record_size = raw->size };
 
-	if (record->before && (mine.task != current || mine.switches != switches_so_far()))
-		return;
-	pending->task = NULL;
+	if (record->before) {
+		const struct pending *pending = find_pending(record, false);
+
+		if (!pending || READ_ONCE(pending->task) != current)
+			return;
+		/* A hit from within the handling of this one would overwrite them. */
+		memcpy(args, pending->args, sizeof(args));
+	}
 	this_cpu_inc(record->cpus->credit);
 	if (record->side != PL_ENTER)
 		pl_span_exit(record->op, &hit);
@@ -103,12 +130,14 @@ static void probe_after(void *data)
 		this_cpu_dec(record->cpus->credit);
 }
 
-/* If this hit came from within another, that one must not take our arguments for its own. */
+/* If this hit came from within another, that one then finds no arguments, and not ours. */
 static void probe_after_args(void *data)
 {
-	const struct pl_record *record = data;
+	struct pending *pending = find_pending(data, false);
 
-	this_cpu_write(record->cpus->pending[pl_level()].task, NULL);
+	/* Done with the place before the cmpxchg() of its next holder. */
+	if (pending)
+		smp_store_release(&pending->task, NULL);
 	probe_after(data);
 }
 
@@ -167,6 +196,16 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 	*out = record;
 	if (!record->cpus)
 		return -ENOMEM;
+	if (!PL_PINNED_PROBES && uses_args(op, side)) {
+		record->by_task = kvcalloc(TASK_PLACES, sizeof(struct pending), GFP_KERNEL);
+		if (!record->by_task)
+			return -ENOMEM;
+	}
+	/* This one first, and gone last, so that no hit takes a place and does not leave it. */
+	err = tracepoint_probe_register_prio(event->tp, after, record, TRACEPOINT_DEFAULT_PRIO - 1);
+	if (err)
+		return err;
+	record->after = after;
 	if (uses_args(op, side)) {
 		err = tracepoint_probe_register_prio(event->tp, probe_before, record,
 						     TRACEPOINT_DEFAULT_PRIO + 1);
@@ -174,10 +213,6 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 			return err;
 		record->before = true;
 	}
-	err = tracepoint_probe_register_prio(event->tp, after, record, TRACEPOINT_DEFAULT_PRIO - 1);
-	if (err)
-		return err;
-	record->after = after;
 	perf = pl_perf_create(&attr, on_sample, record);
 	if (IS_ERR(perf)) {
 		pl_remedy(error,
@@ -208,6 +243,7 @@ void pl_record_free(struct pl_record *record)
 {
 	if (!record)
 		return;
+	kvfree(record->by_task);
 	free_percpu(record->cpus);
 	kfree(record);
 }
