@@ -19,8 +19,9 @@ in_order() {
 }
 
 planted_call() {
-	local quick=() first=call/slow/0 n text
+	local quick=() first=call/slow/0 n text entry=do_syscall_64
 
+	on_x86 || entry=do_el0_svc
 	for ((n = 0; n < 30; n++)); do
 		quick+=(wait=2)
 	done
@@ -39,7 +40,7 @@ planted_call() {
 		${DATA[$first/value.runq]} + ${DATA[$first/value.blocked]}))
 	within 'its longest wait' "${DATA[$first/wait_ns]}" \
 		"$((${DATA[$first/value.wall]} / 2)):${DATA[$first/value.wall]}"
-	matches 'its stack' "${DATA[$first/stack]}" '^[_a-z]*schedule.*sigtimedwait.*do_syscall_64'
+	matches 'its stack' "${DATA[$first/stack]}" "^[_a-z]*schedule.*sigtimedwait.*$entry"
 	figure "the planted call took ${DATA[$first/value.wall]} ns, and the next" \
 		"${DATA[call/slow/1/value.wall]}"
 
@@ -49,7 +50,7 @@ planted_call() {
 	equal 'the number kept under slow=1000s' "${DATA[never/kept]}" 0
 
 	text=$(<"$PAIRLAT_DIR/slowest")
-	matches slowest "${text%%do_syscall_64*}" \
+	matches slowest "${text%%"$entry"*}" \
 		"waiter-${ACCOUNT[0/tid]}.*returned -11.*blocked.*longest wait.*sigtimedwait"
 	fits_80_columns slowest
 	control reset call
