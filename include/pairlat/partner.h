@@ -43,6 +43,8 @@ static inline int pl_find_partner(const char *enter, char partner[PL_EVENT_BYTES
 	static const struct {
 		const char *enter, *exit;
 	} rules[] = {
+		/* Where this exists, as for nfs_write_begin, X_end starts a span of its own. */
+		{ "_begin", "_begin_done" },
 		{ "_enter", "_exit" }, { "_entry", "_exit" }, { "_begin", "_end" },
 		{ "_start", "_end" }, { "_start", "_done" }, { "_start", "_finish" },
 		{ "", "_done" }, { "", "_complete" }, { "", "_exit" },

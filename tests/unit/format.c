@@ -150,6 +150,8 @@ static void test_partners(int unused)
 		{ "nfs_getattr_enter", " nfs_getattr_exit ", "nfs_getattr_exit", "nfs_getattr" },
 		{ "softirq_entry", " softirq_exit ", "softirq_exit", "softirq" },
 		{ "rpc_task_begin", " rpc_task_end ", "rpc_task_end", "rpc_task" },
+		{ "nfs_write_begin", " nfs_write_end nfs_write_begin_done ", "nfs_write_begin_done",
+		  "nfs_write_begin" },
 		{ "a_start", " a_finish a_done a_end ", "a_end", "a" },
 		{ "a_start", " a_finish a_done ", "a_done", "a" },
 		{ "a_start", " a_finish ", "a_finish", "a" },
