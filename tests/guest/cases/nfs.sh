@@ -11,9 +11,10 @@ declare -A PERF=()
 perf_count() {
 	local count event
 
+	# The sync leaves nothing for the flusher thread to do once perf has stopped counting.
 	# shellcheck disable=SC2016 # The inner shell expands it.
 	perf stat -a -x , -o "$SCRATCH/perf" -e "$1" -- \
-		bash -c '. "$0" && nfs_workload' "$GUEST_DIR/lib/nfs.sh"
+		bash -c '. "$0" && nfs_workload && sync -f "$NFS_MOUNT"' "$GUEST_DIR/lib/nfs.sh"
 	while IFS=, read -r count _ event _; do
 		[[ $event != nfs:* ]] || PERF[${event#nfs:}]=$count
 	done <"$SCRATCH/perf"

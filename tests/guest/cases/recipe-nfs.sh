@@ -41,7 +41,7 @@ workload() {
 }
 
 agrees_with_mountstats() {
-	local name count us calls=0 ours=0 theirs=0
+	local name count us calls=0 retries=0 ours=0 theirs=0
 
 	workload run_recipe nfs
 	for name in "${!CALLS[@]}"; do
@@ -50,6 +50,12 @@ agrees_with_mountstats() {
 		# A timer renews the lease, and may do so just outside the run.
 		if [[ $name == SEQUENCE ]]; then
 			at_most 'the count of SEQUENCE' "$count" "${CALLS[$name]}"
+			continue
+		fi
+		# A CLOSE in the background can cross the next OPEN, and is then sent again, perhaps
+		# as a downgrade. Mountstats counts and times it again; the recipe sees a lone exit.
+		if [[ $name == @(CLOSE|OPEN_DOWNGRADE) ]] && ((count < CALLS[$name])); then
+			retries=$((retries + CALLS[$name] - count))
 			continue
 		fi
 		equal "the count of $name" "$count" "${CALLS[$name]}"
@@ -61,7 +67,8 @@ agrees_with_mountstats() {
 	at_least 'the total time' $ours $((theirs * 95 / 100))
 	at_most 'the total time' $ours $((theirs * 105 / 100))
 	# Version 3 asks for ACLs with another RPC program, which mountstats leaves out.
-	ledger rpc completed=$((calls + ${DATA[rpc/rpc,GETACL/count]-0})) open=any replaced=any
+	ledger rpc completed=$((calls + ${DATA[rpc/rpc,GETACL/count]-0})) open=any replaced=any \
+		unmatched=$retries
 
 	at_least 'the number of writes' "${CALLS[WRITE]}" 60
 	at_least 'the number of commits' "${CALLS[COMMIT]}" 1

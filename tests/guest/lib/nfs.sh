@@ -18,8 +18,15 @@ nfs_start_server() {
 			"127.0.0.1:$NFS_EXPORT" || return
 
 	# In the foreground, so that their process ids are known.
+	NFS_DAEMONS=()
+	# A kernel that cannot track clients itself needs this to cut the grace period short.
+	if [[ ! -e /proc/fs/nfsd/nfsv4recoverydir ]]; then
+		mount -t rpc_pipefs sunrpc /var/lib/nfs/rpc_pipefs || return
+		nfsdcld --foreground --pipefsdir /var/lib/nfs/rpc_pipefs &
+		NFS_DAEMONS+=($!)
+	fi
 	rpcbind -f &
-	NFS_DAEMONS=($!)
+	NFS_DAEMONS+=($!)
 	nfs_await 100000 || return
 	rpc.mountd --foreground &
 	NFS_DAEMONS+=($!)
@@ -27,7 +34,19 @@ nfs_start_server() {
 
 	echo 10 >/proc/fs/nfsd/nfsv4gracetime && rpc.nfsd 4 || return
 	# Or the first OPEN waits out the grace period.
-	echo Y >/proc/fs/nfsd/v4_end_grace
+	echo Y >/proc/fs/nfsd/v4_end_grace || nfs_await_grace
+}
+
+# The kernel refuses to end a grace period that is over, or whose clients nothing tracks.
+nfs_await_grace() {
+	local tries
+
+	for ((tries = 0; tries < 300; tries++)); do
+		[[ $(</proc/fs/nfsd/v4_end_grace) == Y ]] && return
+		sleep 0.1
+	done
+	echo 'The grace period did not end'
+	return 1
 }
 
 # nfs_await PROGRAM: until that RPC program answers.
