@@ -199,9 +199,14 @@ interrupts() {
 	call_me victim
 	callee 'hardirq 30' 'softirq 20' echo
 	snapshot
-	rows all 'callee_echo,<hardirq>=30' 'callee_echo,<softirq>=20' callee_echo,victim=1
 	ledger all completed=51
-	ledger mine completed=1
+	if softirqs_are_tasks; then
+		rows all 'callee_echo,<hardirq>=30' callee_echo,victim=21
+		ledger mine completed=21
+	else
+		rows all 'callee_echo,<hardirq>=30' 'callee_echo,<softirq>=20' callee_echo,victim=1
+		ledger mine completed=1
+	fi
 }
 check 'calls in interrupts are timed, and not credited to the task that they hit' interrupts
 

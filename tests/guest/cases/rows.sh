@@ -63,12 +63,15 @@ by_retval() {
 check 'by=retval is signed and 64 bits wide' by_retval
 
 interrupts() {
+	local soft='<softirq>,0'
+
+	! softirqs_are_tasks || soft=ktimers/0,$(pgrep -x ktimers/0)
 	add enter=fx_a_enter by=comm,pid
 	call_me me
-	fx 'enter a; softirq spin a 2; hardirq spin a 3; nmi spin a 4; exit a'
+	fx 'cpu 0; enter a; softirq spin a 2; hardirq spin a 3; nmi spin a 4; exit a'
 	snapshot
 	ledger fx_a completed=10
-	rows fx_a "fx_a,me,$BASHPID=1" 'fx_a,<softirq>,0=2' 'fx_a,<hardirq>,0=3' 'fx_a,<nmi>,0=4'
+	rows fx_a "fx_a,me,$BASHPID=1" "fx_a,$soft=2" 'fx_a,<hardirq>,0=3' 'fx_a,<nmi>,0=4'
 	fx 'hardirq enter a'
 	snapshot
 	equal 'the open task' "${DATA[fx_a/open/0/comm]} ${DATA[fx_a/open/0/tid]}" '<hardirq> 0'

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Where the right answer depends on how the kernel was configured.
+
+# With PREEMPT_RT, a soft interrupt runs in a task and can be preempted, so it counts as that task.
+softirqs_are_tasks() {
+	[[ $(</proc/sys/kernel/version) == *PREEMPT_RT* ]]
+}
