@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage, in a guest, beside the modules: torture SEED SECONDS
+ * Usage, in a guest, beside the modules: torture SEED SECONDS STRETCH
+ *
+ * Every pause is STRETCH times as long as it is written, for a guest that is that much slower.
  *
  * A round has two parts. In the first the modules come and go. In the second they stay, so that
  * some pairs can be held to counts that are known. A checkpoint ends it.
@@ -99,8 +101,8 @@ static unsigned int take_step(const struct worker *worker)
 	unsigned int start = milliseconds(), took;
 
 	worker->step();
-	took = milliseconds() - start;
-	return below(worker->longest_pause_ms + (worker->storm ? 8 * (took < 20 ? took : 20) : 0));
+	took = (milliseconds() - start) / shared->stretch;
+	return below(worker->longest_pause_ms + (worker->storm ? 8 * (took < 50 ? took : 50) : 0));
 }
 
 static _Noreturn void work(const struct worker *worker)
@@ -250,7 +252,7 @@ int main(int argc, char **argv)
 		return 0;
 	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
 		      0);
-	if (argc != 3 || shared == MAP_FAILED || !getenv("PAIRLAT_KERNEL") ||
+	if (argc != 4 || shared == MAP_FAILED || !getenv("PAIRLAT_KERNEL") ||
 	    !realpath(argv[0], program)) {
 		fputs("only tests/torture/run may start this, in a guest\n", stderr);
 		return 2;
@@ -258,6 +260,7 @@ int main(int argc, char **argv)
 	setlinebuf(stdout);
 	prctl(PR_SET_NAME, JUDGE);
 	shared->judge = getpid();
+	shared->stretch = strtoul(argv[3], NULL, 10) ?: 1;
 	atexit(print_counts);
 	seed_with(strtoul(argv[1], NULL, 10));
 

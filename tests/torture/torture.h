@@ -52,7 +52,7 @@ struct shared {
 	atomic_uint dealt;
 	atomic_ulong getppids, requests;
 	pid_t judge, workers[MAX_WORKERS];
-	unsigned int nr_workers;
+	unsigned int nr_workers, stretch;
 };
 
 extern struct shared *shared;

@@ -134,7 +134,7 @@ bool one_in(unsigned int odds)
 
 void nap(unsigned int ms)
 {
-	usleep(ms * 1000);
+	usleep(ms * shared->stretch * 1000);
 }
 
 /* As fork(), but the child makes choices of its own. */
