@@ -17,7 +17,7 @@
 
 #include "torture.h"
 
-#define PART_SECONDS	12
+#define PART_SECONDS	20
 #define REST_SECONDS	600
 
 struct shared *shared;

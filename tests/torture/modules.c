@@ -84,7 +84,8 @@ static void cycle(enum module module, enum kind kind)
 	bool gone = false;
 
 	shared->leaving[module] = true;
-	for (tries = 0; !gone && tries < UNLOAD_TRIES && !shared->resting; tries++) {
+	/* Once the others are at rest, nothing may hold it. */
+	for (tries = 0; tries < UNLOAD_TRIES || shared->resting; tries++) {
 		gone = unload(module);
 		if (gone)
 			break;

@@ -69,9 +69,15 @@ static int load_program(enum bpf_prog_type type)
 	return fd;
 }
 
+static bool is_in_module(const char *event)
+{
+	return strstr(event, "storm/") || strstr(event, "fixture/") || strstr(event, "requests/");
+}
+
 static int attach_bpf(const char *event)
 {
-	bool raw = one_in(2);
+	/* With lockdep, 6.12.122's own bpf_put_raw_tracepoint() warns about any module's event. */
+	bool raw = one_in(2) && !is_in_module(event);
 	int code = load_program(raw ? BPF_PROG_TYPE_RAW_TRACEPOINT : BPF_PROG_TYPE_TRACEPOINT), fd;
 	union bpf_attr attr;
 
