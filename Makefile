@@ -6,10 +6,11 @@ KERNELRELEASE ?= $(shell uname -r)
 KDIR ?= /lib/modules/$(KERNELRELEASE)/build
 VERSION := $(shell sed -n 's/^.define PL_VERSION "\(.*\)"$$/\1/p' include/pairlat/version.h)
 
-# The guest's kernel for demo, vm, bench and test-install: a name in tests/vm/kernels.
+# The guest's kernel for the targets that boot one: a name in tests/vm/kernels.
 guest := $(if $(KERNEL),--kernel $(KERNEL))
 
-.PHONY: all module tool clean deb demo vm test test-install lint bench bench-native
+.PHONY: all module tool clean deb demo vm test test-matrix test-debug test-install torture fuzz \
+	lint bench bench-native
 
 all: module tool
 
@@ -44,6 +45,18 @@ vm:
 
 test:
 	@tests/run
+
+test-matrix:
+	@tests/run matrix
+
+test-debug:
+	@tests/debug/run $(guest)
+
+torture:
+	@tests/torture/run $(guest) $(if $(SECONDS),--seconds $(SECONDS)) $(if $(SEED),--seed $(SEED))
+
+fuzz:
+	@tests/fuzz/run $(if $(SECONDS),--seconds $(SECONDS))
 
 test-install:
 	@tests/install/run $(KERNEL)
