@@ -170,7 +170,7 @@ static __always_inline bool shared_enter(const struct pl_op *op, u64 word, bool 
 	second = hint_word(table, search.second);
 	if (unlikely(bytes_like(first, search.hint) | bytes_like(second, search.hint)))
 		goto unlock;
-	if (hweight64(first & HIGH_BITS) > hweight64(second & HIGH_BITS)) {
+	if (unlikely(hweight64(first & HIGH_BITS) > hweight64(second & HIGH_BITS))) {
 		swap(first, second);
 		swap(search.first, search.second);
 	}
