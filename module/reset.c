@@ -13,6 +13,14 @@ static void want_stem(const struct pl_open *open, void *books)
 		stems->wanted = true;
 }
 
+static void want_all_stems(struct pl_books *books)
+{
+	struct pl_stems *stems = books->stems;
+
+	while ((stems = rcu_dereference_protected(stems->older, lockdep_is_held(&pl_pairs_lock))))
+		stems->wanted = true;
+}
+
 /* Finishes a reset, once no probe can be using the books that it replaced. */
 static void retire_books(struct pl_pair *pair)
 {
@@ -22,8 +30,9 @@ static void retire_books(struct pl_pair *pair)
 	pair->spare_books = NULL;
 	if (!books->stems)
 		return;
-	/* If the walk fails, carried spans lose their names and go to (other). */
-	pl_pair_walk(pair, want_stem, books);
+	/* If the walk fails, any of the old names may be that of a carried span. */
+	if (pl_pair_walk(pair, want_stem, books))
+		want_all_stems(books);
 	pl_books_prune(books);
 }
 

@@ -4,6 +4,7 @@
  * from there, so it is of one moment, and a reader that stalls holds nothing up.
  */
 #include <linux/debugfs.h>
+#include <linux/delay.h>
 #include <linux/module.h>
 #include <linux/security.h>
 #include <linux/slab.h>
@@ -100,22 +101,42 @@ static const struct file_operations report_fops = {
 	.llseek = default_llseek,
 };
 
-/* Without its files the module is of no use, so this one debugfs error counts. */
+static int create_file(const char *name, umode_t mode, const void *data,
+		       const struct file_operations *fops)
+{
+	return PTR_ERR_OR_ZERO(debugfs_create_file(name, mode, directory, (void *)data, fops));
+}
+
+/* A failed load frees the module even if a file is open. The loader has one reference itself. */
+static void wait_for_closes(void)
+{
+#ifdef CONFIG_MODULE_UNLOAD
+	while (module_refcount(THIS_MODULE) > 1)
+		msleep(20);
+#endif
+}
+
+/* Without its files the module is of no use, so these debugfs errors count. */
 int pl_files_create(void)
 {
 	size_t i;
+	int err = 0;
 
 	directory = debugfs_create_dir(KBUILD_MODNAME, NULL);
 	if (IS_ERR(directory)) {
 		pr_err("cannot create its debugfs directory: %pe\n", directory);
 		return PTR_ERR(directory);
 	}
-	for (i = 0; i < ARRAY_SIZE(reports); i++)
-		debugfs_create_file(reports[i].name, 0400, directory, (void *)&reports[i],
-				    &report_fops);
-	debugfs_create_file("owner", 0400, directory, NULL, &pl_owner_fops);
-	debugfs_create_file("control", 0200, directory, NULL, &pl_control_fops);
-	return 0;
+	for (i = 0; !err && i < ARRAY_SIZE(reports); i++)
+		err = create_file(reports[i].name, 0400, &reports[i], &report_fops);
+	err = err ?: create_file("owner", 0400, NULL, &pl_owner_fops) ?:
+	      create_file("control", 0200, NULL, &pl_control_fops);
+	if (err) {
+		pr_err("cannot create its debugfs files: %pe\n", ERR_PTR(err));
+		debugfs_remove(directory);
+		wait_for_closes();
+	}
+	return err;
 }
 
 void pl_files_remove(void)
