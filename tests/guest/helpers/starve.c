@@ -4,7 +4,7 @@
  *
  * Does that with the kernel's Nth allocation for it failing, and with "onward" each later one too.
  * Prints what it reads. Exits with 0 if it succeeded all the same, with 3 if it got an error, and
- * with 4 if it succeeded in fewer than N allocations. tests/debug/cases/faults.sh sets the kernel up.
+ * with 4 if it succeeded in fewer than N allocations. tests/debug/starve.sh sets the kernel up.
  */
 #include <stdbool.h>
 #include <sys/mman.h>
@@ -32,7 +32,7 @@ static int open_or_end(const char *path, int flags)
 static void set(int fd, const char *value)
 {
 	if (write(fd, value, strlen(value)) < 0)
-		err(1, "cannot set up the fault");
+		err(1, "cannot arm the fault");
 }
 
 static void map_image(const char *path)
