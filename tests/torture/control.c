@@ -50,7 +50,7 @@ static void add_dealt(void)
 	int error;
 
 	/* A card that is not played would not come again until the deck has gone round. */
-	for (tries = 0; tries < 20; tries++) {
+	for (tries = 0; tries < 200; tries++) {
 		count_named(command("del %s", name), K_DEL);
 		error = command("add %s", words);
 		if (!error) {
@@ -61,8 +61,6 @@ static void add_dealt(void)
 		if (error != EEXIST && !is_gone(error) &&
 		    !(error == ENOENT && !strncmp(name, "callee", 6)))
 			refused(words, error);
-		if (shared->resting)
-			return;
 		nap(10);
 	}
 }
