@@ -195,4 +195,5 @@ void step_interrupts(void)
 void step_nmis(void)
 {
 	must(put(STORM "ticks", "%u", 1 + below(10)), "the storm");
+	shared->done[K_NMI] = number_in(STORM "nmis", "");
 }

@@ -280,7 +280,6 @@ int main(int argc, char **argv)
 	unload_all();
 	check_leaks();
 	check_health();
-	shared->done[K_NMI] = number_in(STORM "nmis", "");
 	check_coverage();
 	printf("passed, with seed %s\n", argv[1]);
 	return 0;

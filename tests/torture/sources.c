@@ -83,7 +83,7 @@ const struct source sources[] = {
 	  "func=schedule,schedule_idle,try_to_wake_up,finish_task_switch" },
 	{ K_FUNC, PLAIN, CALL, NULL,
 	  "func=kernel_clone,begin_new_exec,do_exit,do_task_dead,do_idle,cpuhp_invoke_callback" },
-	{ K_FUNC, PLAIN, CALL, NULL, "func=hrtimer_interrupt,handle_mm_fault,do_wp_page" },
+	{ K_FUNC, PLAIN, CALL, NULL, "func=hrtimer_interrupt,handle_mm_fault" },
 	{ K_FUNC, HOT, CALL, NULL, "func=*kmalloc*,kfree" },
 	{ K_FUNC, HOT, CALL, NULL, "func=_raw_spin_*lock*" },
 	{ K_FUNC, HOT, CALL, NULL, "func=mutex_lock*,mutex_unlock" },

@@ -12,6 +12,7 @@ enum class { PLAIN, HOT, ON_FIXTURE, ON_CALLEE, NR_CLASSES };
 /* Which further words it takes. The words of USER follow the driver's own functions. */
 enum shape { OWN, SHARED, CALL, USER, RUNQ };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 struct source {
 	enum kind kind;
 	enum class class;
