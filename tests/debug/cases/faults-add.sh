@@ -15,7 +15,7 @@ system_calls() {
 	send $CGROUP/cgroup.procs 0
 	load $SMALL
 	add syscall=getppid pid=$BASHPID counters=oncpu,page-faults max_rows=4 \
-		'syscall=getp[gp]id' cgroup=$CGROUP by=cgroup,retval 'if=retval<0' max_rows=4
+		'syscall=getp[gp]id' cgroup=$CGROUP by=cgroup,retval 'if=retval>0' max_rows=4
 	adds 'calls getppid 3'
 	send ${CGROUP%/*}/cgroup.procs 0
 	rmdir $CGROUP

@@ -58,11 +58,9 @@ reading() {
 	local file
 
 	load_and_fill
+	# The first reading also keeps the names of the rows, for the later ones.
+	sweep : : read "$PAIRLAT_DIR/data"
 	for file in data stats hist open slowest pairs errors; do
-		# The first reading of a row keeps its name for the later ones, so that is swept too.
-		control reset
-		fill
-		sweep : : read "$PAIRLAT_DIR/$file" 3>/dev/null
 		WHOLE=$(timeless "$(<"$PAIRLAT_DIR/$file")")
 		sweep : read_whole read "$PAIRLAT_DIR/$file"
 	done
