@@ -36,10 +36,11 @@ held() {
 
 	tally
 	HELD="attached=${TALLY[attached]}"
-	for file in /sys/module/pairlat{,_fixture,_callee}/refcnt "$PAIRLAT_DIR/pairs" \
-		${FUNCTIONS:+"$TRACING/enabled_functions"}; do
+	for file in /sys/module/pairlat{,_fixture,_callee}/refcnt "$PAIRLAT_DIR/pairs"; do
 		[[ ! -e $file ]] || HELD+=$'\n'"$file: $(<"$file")"
 	done
+	# After the tab comes the address of a trampoline, which varies.
+	[[ ! ${FUNCTIONS-} ]] || HELD+=$(cut -f1 $TRACING/enabled_functions)
 }
 
 # Sets COUNTS to what the pairs have counted: their rows, and their ledgers.
