@@ -26,6 +26,8 @@ void health_init(void)
 	if (log_fd < 0 || lseek(log_fd, 0, SEEK_END) < 0)
 		must(errno, "/dev/kmsg");
 	taint_before = number_in("/proc/sys/kernel/tainted", "");
+	/* Without this, the scheduler warns whoever attaches to sched_stat_runtime. */
+	put("/proc/sys/kernel/sched_schedstats", "1");
 	/* An emulated NMI can take any time. */
 	put("/sys/kernel/debug/x86/nmi_longest_ns", "%ld", 60000000000);
 	printf("lockdep: %s; kmemleak: %s\n", exists(LOCKDEP) ? "yes" : "absent",
