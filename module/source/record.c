@@ -135,9 +135,10 @@ static void probe_after_args(void *data)
 {
 	struct pending *pending = find_pending(data, false);
 
-	/* Done with the place before the cmpxchg() of its next holder. */
-	if (pending)
+	if (pending) {
+		/* Done with the place before the cmpxchg() of its next holder. */
 		smp_store_release(&pending->task, NULL);
+	}
 	probe_after(data);
 }
 
@@ -146,8 +147,10 @@ static long owed(const struct pl_record *record)
 	unsigned int cpu;
 	long sum = 0;
 
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
+		/* Its CPU is changing it, and any recent value will do. */
 		sum -= data_race(per_cpu_ptr(record->cpus, cpu)->credit);
+	}
 	return sum;
 }
 
@@ -156,7 +159,7 @@ u64 pl_record_missed(struct pl_record *record)
 {
 	long least;
 
-	/* Twice and briefly, since a task that moves during a sum can leave its credit out of it. */
+	/* Twice and briefly, since a task that moves during a sum can leave its credit out. */
 	preempt_disable();
 	least = owed(record);
 	least = min(least, owed(record));

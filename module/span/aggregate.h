@@ -38,7 +38,7 @@ struct pl_cell {
 };
 
 struct pl_pool {
-	struct pl_cell **cells;		/* [row * PL_LEVELS + level]; at first, one with no octave */
+	struct pl_cell **cells;		/* [row * PL_LEVELS + level]; at first, an empty one */
 	u64 *words;
 	unsigned long used;
 };

@@ -79,7 +79,7 @@ static __always_inline void drop_twin(const struct pl_keyed *table, const struct
 
 	for (tries = 0; tries < TRIES && find_newest(table, search, mine->entry, &twin); tries++) {
 		loser = is_newer(mine, &twin) == keep ? mine : &twin;
-		/* The times before the states again: a new holder's cmpxchg() precedes its writes. */
+		/* Times before states again: a new holder's cmpxchg() precedes its writes. */
 		smp_rmb();
 		/* Once ours has ended, its time may be another's, and the twin is no twin. */
 		if (READ_ONCE(mine->entry->state) != mine->state)

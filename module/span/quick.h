@@ -81,7 +81,8 @@ static __always_inline bool pl_quick_complete(const struct pl_books *books, u32 
 	return true;
 }
 
-void pl_quick_complete_slowly(const struct pl_books *books, u32 stem, u64 ticks, unsigned int level);
+void pl_quick_complete_slowly(const struct pl_books *books, u32 stem, u64 ticks,
+			      unsigned int level);
 
 /*
  * PL_PATH_PLAIN, for a probe to inline: a task that last used this CPU's table

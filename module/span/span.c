@@ -17,7 +17,7 @@ struct visit {
 	const struct pl_meter *meter;
 	const struct pl_books *books;
 	const struct pl_plan *plan;
-	const struct pl_hit *hit;	/* NULL if the key has been read, and nothing else is needed */
+	const struct pl_hit *hit;	/* NULL if a short cut has read the key */
 	struct pl_actor actor;
 	u64 *key;	/* the op, for the keyed table, then the values */
 };

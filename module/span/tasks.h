@@ -47,9 +47,9 @@ static __always_inline struct pl_slot *pl_tasks_hint(const struct task_struct *t
 	return *pl_tasks_place(task);
 }
 
-/* Others may be writing the mark, but only the current task can make it or unmake it its own. */
 static __always_inline bool pl_slot_is_mine(const struct pl_slot *slot)
 {
+	/* Others may be writing the mark, but none can change whether it is ours. */
 	return data_race(slot->task) == current;
 }
 

@@ -18,7 +18,9 @@ static void test_choice(int unused)
 	check_equal(path_of((struct rig_spec){ .exit_by = true }), PL_PATH_GENERAL);
 	check_equal(path_of((struct rig_spec){ .filter = true }), PL_PATH_GENERAL);
 	check_equal(path_of((struct rig_spec){ .max_rows = 1 }), PL_PATH_GENERAL);
-	check_equal(path_of((struct rig_spec){ .again = PL_AGAIN_NEST, .key = true, .max_open = 1 }),
+	check_equal(path_of((struct rig_spec){ .key = true, .max_open = 1, .tight = true }),
+		    PL_PATH_GENERAL);
+	check_equal(path_of((struct rig_spec){ PL_AGAIN_NEST, .key = true, .max_open = 1 }),
 		    PL_PATH_GENERAL);
 	rig_stop();
 }
@@ -65,8 +67,10 @@ static void test_keys(int unused)
 			continue;
 		quick++;
 		check(pl_fetch_slow(&fetch, &hit, (struct pl_actor){}, &key));
-		check_equal(word->field_size ? pl_quick_field(word, data) : pl_quick_arg(word, data),
-			    key);
+		if (word->field_size)
+			check_equal(pl_quick_field(word, data), key);
+		else
+			check_equal(pl_quick_arg(word, data), key);
 	}
 	check(quick > 5000);
 	rig_stop();

@@ -29,11 +29,13 @@ static void step(unsigned int cpu)
 
 static void start(int variant)
 {
+	struct rig_spec spec = { .key = true, .comm = true, .max_open = 4 };
+
+	spec.again = variant & ~(CROWDED | RACE_MODES);
 	rig_start(1);
 	tsc_khz = 1000000;
 	check_equal(pl_clock_init("cycles"), 0);
-	pair = rig_add((struct rig_spec){ .again = variant & ~(CROWDED | RACE_MODES), .key = true,
-					  .comm = true, .max_open = 4 });
+	pair = rig_add(spec);
 	check_equal(pair->meter.ops->path, PL_PATH_SHARED);
 	nr_keys = variant & CROWDED ? 400 : 2;
 	memset(enters, 0, sizeof(enters));
