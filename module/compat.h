@@ -76,16 +76,17 @@ static inline unsigned int pl_cycles_khz(void)
 
 /* Kbuild defines this where the callbacks take an argument, and are registered in a wrapper. */
 #ifdef PL_HAVE_SYSCORE_DATA
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a parameter, not an expression */
 #define PL_SYSCORE_PARAMS	void *data
 #define PL_DEFINE_SYSCORE(name, down, up)						\
-	static const struct syscore_ops name##_ops = { .suspend = down, .resume = up };	\
+	static const struct syscore_ops name##_ops = { .suspend = (down), .resume = (up) };	\
 	static struct syscore name = { .ops = &name##_ops }
 #define pl_syscore_register	register_syscore
 #define pl_syscore_unregister	unregister_syscore
 #else
 #define PL_SYSCORE_PARAMS	void
 #define PL_DEFINE_SYSCORE(name, down, up) \
-	static struct syscore_ops name = { .suspend = down, .resume = up }
+	static struct syscore_ops name = { .suspend = (down), .resume = (up) }
 #define pl_syscore_register	register_syscore_ops
 #define pl_syscore_unregister	unregister_syscore_ops
 #endif
