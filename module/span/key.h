@@ -43,10 +43,12 @@ static __always_inline bool pl_key_equal(const u64 *stored, const u64 *key, unsi
 {
 	unsigned int i;
 
+	/* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): a plan fills @words */
 	if ((words > 0 && READ_ONCE(stored[0]) != key[0]) ||
 	    (words > 1 && READ_ONCE(stored[1]) != key[1]) ||
 	    (words > 2 && READ_ONCE(stored[2]) != key[2]))
 		return false;
+	/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 	for (i = 3; i < words; i++) {
 		if (READ_ONCE(stored[i]) != key[i])
 			return false;

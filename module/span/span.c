@@ -4,6 +4,9 @@
 
 DEFINE_PER_CPU(bool, pl_span_busy[PL_LEVELS]);
 
+/* Stands for a hit whose key a short cut has read. Such a pair reads nothing else from it. */
+static struct pl_hit spent_hit;
+
 /* What is known of a span that has just ended. */
 struct ending {
 	struct pl_start start;		/* its tid and comm only if it was keyed */
@@ -17,7 +20,7 @@ struct visit {
 	const struct pl_meter *meter;
 	const struct pl_books *books;
 	const struct pl_plan *plan;
-	const struct pl_hit *hit;	/* NULL if a short cut has read the key */
+	const struct pl_hit *hit;
 	struct pl_actor actor;
 	u64 *key;	/* the op, for the keyed table, then the values */
 };
@@ -64,7 +67,7 @@ static __always_inline bool in_audience(const struct visit *visit)
 static __always_inline bool read_key(const struct visit *visit)
 {
 	visit->key[0] = pl_tag_op(visit->op->tag);
-	return !visit->hit ||
+	return visit->hit == &spent_hit ||
 	       !pl_fetch_all(&visit->plan->key, visit->hit, visit->actor, visit->key + 1);
 }
 
@@ -270,7 +273,7 @@ bool pl_span_enter(const struct pl_op *op, const struct pl_hit *hit)
 
 bool pl_span_enter_word(const struct pl_op *op, u64 word)
 {
-	return span_enter(op, NULL, word);
+	return span_enter(op, &spent_hit, word);
 }
 
 static noinline void keep_slow(const struct visit *visit, const struct ending *ending, u32 row)
@@ -369,7 +372,7 @@ void pl_span_exit(const struct pl_op *op, const struct pl_hit *hit)
 
 void pl_span_exit_word(const struct pl_op *op, u64 word)
 {
-	span_exit(op, NULL, word, true);
+	span_exit(op, &spent_hit, word, true);
 }
 
 /* For an exit that may not be this op's at all. */
