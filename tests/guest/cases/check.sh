@@ -133,6 +133,8 @@ hostile_machine() {
 			>/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c
 		mount -t tmpfs none /boot
 		printf '#\nCONFIG_RETHOOK=y\nCONFIG_CFI_CLANG=y\n' >/boot/config-$(uname -r)
+		gzip -k /boot/config-*
+		[ ! -e /proc/config.gz ] || mount --bind /boot/config-*.gz /proc/config.gz
 		mount -t tmpfs none /sys/kernel/btf
 		mount --bind $OWN/version /sys/module/pairlat/version
 		mount --bind $OWN/clocksource /sys/devices/system/clocksource/*0/current*
