@@ -15,6 +15,8 @@ static const char * const harmless[] = {
 	"hrtimer: interrupt took",
 	"sched: RT throttling activated",
 	"sched: DL replenish lagged too much",
+	/* An interrupt that was sent to a CPU as it went offline. */
+	"APIC: Stale IRR",
 };
 
 static unsigned long taint_before;
