@@ -187,7 +187,8 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 		.sample_type = PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD,
 	};
 	struct pl_record *record = kzalloc(sizeof(*record), GFP_KERNEL);
-	void *after = uses_args(op, side) ? probe_after_args : probe_after;
+	bool with_args = uses_args(op, side);
+	void *after = with_args ? probe_after_args : probe_after;
 	struct pl_perf *perf;
 	int err;
 
@@ -199,7 +200,7 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 	*out = record;
 	if (!record->cpus)
 		return -ENOMEM;
-	if (!PL_PINNED_PROBES && uses_args(op, side)) {
+	if (!PL_PINNED_PROBES && with_args) {
 		record->by_task = kvcalloc(TASK_PLACES, sizeof(struct pending), GFP_KERNEL);
 		if (!record->by_task)
 			return -ENOMEM;
@@ -209,7 +210,7 @@ int pl_record_attach(struct pl_record **out, const struct pl_event *event, const
 	if (err)
 		return err;
 	record->after = after;
-	if (uses_args(op, side)) {
+	if (with_args) {
 		err = tracepoint_probe_register_prio(event->tp, probe_before, record,
 						     TRACEPOINT_DEFAULT_PRIO + 1);
 		if (err)

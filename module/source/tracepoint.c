@@ -26,6 +26,14 @@ static struct probes *probes_of(const struct pl_pair *pair, u32 op)
 	return (struct probes *)pair->probes + op;
 }
 
+/* Counts through the sides of each op in turn. NULL after the last. */
+static struct site *nth_site(const struct pl_pair *pair, u32 n)
+{
+	u32 op = n / PL_SIDES;
+
+	return op < pair->meter.nr_ops ? &probes_of(pair, op)->sites[n % PL_SIDES] : NULL;
+}
+
 /* With one event at both ends, each hit ends a span and starts the next. */
 static void span_exit_and_enter(const struct pl_op *op, const struct pl_hit *hit)
 {
@@ -133,20 +141,17 @@ static int attach_op(struct pl_op *op, struct site *sites, struct pl_error *erro
 static void expect_records(struct pl_pair *pair)
 {
 	bool settled = PL_PINNED_PROBES;
-	struct site *site, *sites;
-	u32 op;
+	struct site *site;
+	u32 n;
 
-	for (op = 0; op < pair->meter.nr_ops; op++) {
-		sites = probes_of(pair, op)->sites;
-		for (site = sites; site < sites + PL_SIDES; site++) {
-			if (!site->record)
-				continue;
-			/* A preempted hit can be going through the probes as they were before. */
-			if (!settled)
-				tracepoint_synchronize_unregister();
-			settled = true;
-			pl_record_expect(site->record);
-		}
+	for (n = 0; (site = nth_site(pair, n)); n++) {
+		if (!site->record)
+			continue;
+		/* A preempted hit can be going through the probes as they were before. */
+		if (!settled)
+			tracepoint_synchronize_unregister();
+		settled = true;
+		pl_record_expect(site->record);
 	}
 }
 
@@ -164,46 +169,37 @@ static int tracepoint_attach(struct pl_pair *pair, struct pl_error *error)
 
 static void tracepoint_detach(struct pl_pair *pair)
 {
-	struct site *site, *sites;
-	u32 op;
+	struct site *site;
+	u32 n;
 
-	for (op = 0; op < pair->meter.nr_ops; op++) {
-		sites = probes_of(pair, op)->sites;
-		for (site = sites; site < sites + PL_SIDES; site++) {
-			if (site->probe)
-				tracepoint_probe_unregister(site->event.tp, site->probe,
-							    &pair->meter.ops[op]);
-			if (site->record)
-				pl_record_detach(site->record);
-		}
+	for (n = 0; (site = nth_site(pair, n)); n++) {
+		if (site->probe)
+			tracepoint_probe_unregister(site->event.tp, site->probe,
+						    &pair->meter.ops[n / PL_SIDES]);
+		if (site->record)
+			pl_record_detach(site->record);
 	}
 }
 
 static u64 tracepoint_missed(const struct pl_pair *pair)
 {
-	struct site *site, *sites;
+	struct site *site;
 	u64 missed = 0;
-	u32 op;
+	u32 n;
 
-	for (op = 0; op < pair->meter.nr_ops; op++) {
-		sites = probes_of(pair, op)->sites;
-		for (site = sites; site < sites + PL_SIDES; site++)
-			missed += site->record ? pl_record_missed(site->record) : 0;
-	}
+	for (n = 0; (site = nth_site(pair, n)); n++)
+		missed += site->record ? pl_record_missed(site->record) : 0;
 	return missed;
 }
 
 static void tracepoint_release(struct pl_pair *pair)
 {
-	struct site *site, *sites;
-	u32 op;
+	struct site *site;
+	u32 n;
 
-	for (op = 0; op < pair->meter.nr_ops; op++) {
-		sites = probes_of(pair, op)->sites;
-		for (site = sites; site < sites + PL_SIDES; site++) {
-			pl_record_free(site->record);
-			pl_event_put(&site->event);
-		}
+	for (n = 0; (site = nth_site(pair, n)); n++) {
+		pl_record_free(site->record);
+		pl_event_put(&site->event);
 	}
 }
 
