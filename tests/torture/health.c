@@ -15,8 +15,9 @@ static const char * const harmless[] = {
 	"hrtimer: interrupt took",
 	"sched: RT throttling activated",
 	"sched: DL replenish lagged too much",
-	/* An interrupt that was sent to a CPU as it went offline. */
+	/* An interrupt that was sent to a CPU as it went offline, and a task that was bound to it. */
 	"APIC: Stale IRR",
+	"no longer affine to cpu",
 };
 
 static unsigned long taint_before;

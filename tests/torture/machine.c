@@ -23,6 +23,8 @@ void machine_init(void)
 		return;
 	must(put("/sys/module/suspend/parameters/pm_test_delay", "0"), "pm_test_delay");
 	must(put("/sys/power/sync_on_suspend", "0"), "sync_on_suspend");
+	/* A task in the middle of an add cannot be frozen until that ends. */
+	must(put("/sys/power/pm_freeze_timeout", "%u", 20000 * shared->stretch), "the freezer");
 }
 
 /* False if @cpu is offline. */
