@@ -20,7 +20,7 @@ release = $(or $(headers_release),$(KERNELRELEASE))
 given = $(filter-out file,$(origin $(1)))
 
 docs = README.md $(shell find docs -type f ! -name '.*' ! -name pairlat.8)
-public_headers = $(wildcard include/pairlat/marks.h)
+public_headers = $(wildcard include/pairlat/marks*.h) include/pairlat/hist.h
 units = $(notdir $(wildcard packaging/systemd/*.service packaging/systemd/*.timer))
 module_sources = Kbuild $(shell find module include -name '*.[ch]' ! -name syscall-table.h)
 

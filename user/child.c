@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "child.h"
-#include "util.h"
+#include "marks/region.h"
 
 #define EXIT_CANNOT_RUN	126
 #define EXIT_NOT_FOUND	127
@@ -26,7 +26,7 @@ static void wait_then_exec(int gate, char **args, const sigset_t *mask)
 	send(gate, &error, sizeof(error), MSG_NOSIGNAL);
 }
 
-int child_hold(struct child *child, char **args, const sigset_t *mask)
+int child_hold(struct child *child, char **args, const sigset_t *mask, const struct region *region)
 {
 	int ends[2];
 	pid_t pid;
@@ -36,6 +36,7 @@ int child_hold(struct child *child, char **args, const sigset_t *mask)
 	pid = fork();
 	if (!pid) {
 		close(ends[0]);
+		region_hand_down(region);
 		wait_then_exec(ends[1], args, mask);
 		_exit(EXIT_NOT_FOUND);
 	}

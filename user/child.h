@@ -6,6 +6,8 @@
 #include <signal.h>
 #include <stdbool.h>
 
+struct region;
+
 struct child {
 	const char *name;
 	pid_t pid;
@@ -14,8 +16,8 @@ struct child {
 	int status;	/* once it has ended, as a shell would give it */
 };
 
-/* The child gets the signal mask @mask. */
-int child_hold(struct child *child, char **args, const sigset_t *mask);
+/* The child gets the signal mask @mask, and the marks' @region if that has been made. */
+int child_hold(struct child *child, char **args, const sigset_t *mask, const struct region *region);
 /* Returns 0 once its exec has succeeded, else 126 or 127. */
 int child_release(struct child *child);
 /* Ends a child that is still held, without running the command. */

@@ -4,7 +4,6 @@
 #include <linux/magic.h>
 #include <spawn.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <sys/vfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,7 +14,6 @@
 #include "input/data.h"
 #include "kernel.h"
 #include "output/grid.h"
-#include "text.h"
 
 #define FILES		DEBUGFS "/pairlat/"
 /* Not an exit status: the words have changed, and are worth sending again. */
@@ -154,7 +152,6 @@ int kernel_control(const char *verb, struct words *words)
 
 int kernel_read(struct result *result)
 {
-	struct utsname names;
 	size_t length;
 	char *data = read_file(FILES "data", &length);
 	int status;
@@ -164,7 +161,6 @@ int kernel_read(struct result *result)
 		return fail(FILES "data: %s", strerror(errno));
 	status = data_parse(result, data);
 	free(data);
-	if (!uname(&names))
-		replace(&result->host, text_from_bytes(names.nodename, strlen(names.nodename)));
+	result_from_here(result);
 	return status;
 }

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 #include "result.h"
+#include "text.h"
 
 const char *scope_phrase(enum scope scope)
 {
@@ -228,6 +230,16 @@ void pair_free(struct pair *pair)
 	free(pair->name);
 	free(pair->definition);
 	free(pair->measure);
+}
+
+void result_from_here(struct result *result)
+{
+	struct utsname names = {};
+
+	uname(&names);
+	replace(&result->host, text_from_bytes(names.nodename, strlen(names.nodename)));
+	if (!result->kernel)
+		result->kernel = text_from_bytes(names.release, strlen(names.release));
 }
 
 void result_copy_figures(struct result *to, const struct result *from)

@@ -135,6 +135,8 @@ bool pair_balances(const struct pair *pair);
 void pair_drop_spans(struct pair *pair);
 void pair_free(struct pair *pair);
 
+/* Names this machine as its host, and its kernel unless it has one. */
+void result_from_here(struct result *result);
 /* Leaves out the open and the slowest spans. */
 void result_copy_figures(struct result *to, const struct result *from);
 /* The ledgers of all its pairs, added up, on one line. Allocates. */

@@ -75,21 +75,20 @@ int session_parse(struct words *words, const struct options *options)
 
 	if (!status && words_have(words, "owner"))
 		return misuse("this command owns its pairs; owner= is for 'pairlat add'");
-	return status;
+	return status || options->command ? status : marks_refuse(words);
 }
 
 int session_join(struct session *session)
 {
-	*session = (struct session){ .owner_fd = -1 };
+	session->joined = true;
 	return kernel_connect(false);
 }
 
-int session_begin(struct session *session, struct words *words, pid_t command)
+static int begin_in_kernel(struct session *session, struct words *words, pid_t command)
 {
 	int status = kernel_connect(true);
 	size_t nr = 0;
 
-	*session = (struct session){ .owner_fd = -1 };
 	if (!status)
 		status = words_lower(words, NULL, NULL, NULL);
 	if (!status)
@@ -109,6 +108,13 @@ int session_begin(struct session *session, struct words *words, pid_t command)
 		restore_typed(&session->added.pairs[nr++], words, first);
 	}
 	return 0;
+}
+
+int session_begin(struct session *session, struct words *words, pid_t command)
+{
+	int status = words->nr ? begin_in_kernel(session, words, command) : 0;
+
+	return status ?: marks_begin(&session->marks, &session->added);
 }
 
 static bool survives(const struct pair *pair, const void *now)
@@ -137,13 +143,10 @@ static int read_all_pairs(struct result *result)
 	return result->nr_pairs ? 0 : fail("there are no pairs; give words, or use 'pairlat add'");
 }
 
-int session_read(struct session *session, struct result *result)
+static int read_from_kernel(struct session *session, struct result *result)
 {
-	int status;
+	int status = read_own(session, result);
 
-	if (session->owner_fd < 0)
-		return read_all_pairs(result);
-	status = read_own(session, result);
 	if (status)
 		return status;
 	result_keep(&session->added, survives, result);
@@ -161,7 +164,20 @@ int session_read(struct session *session, struct result *result)
 			pair_add_notice(pair, "reset",
 					"reset during the run; what it had not reported is lost");
 	}
-	return result->nr_pairs ? 0 : fail("no pair is left to report");
+	return 0;
+}
+
+int session_read(struct session *session, struct result *result, bool last)
+{
+	int status;
+
+	if (session->joined)
+		return read_all_pairs(result);
+	*result = (struct result){};
+	status = session->owner_fd < 0 ? 0 : read_from_kernel(session, result);
+	if (!status)
+		status = marks_read(&session->marks, result, last);
+	return status || result->nr_pairs ? status : fail("no pair is left to report");
 }
 
 void session_end(struct session *session)
@@ -170,4 +186,5 @@ void session_end(struct session *session)
 		close(session->owner_fd);
 	session->owner_fd = -1;
 	result_free(&session->added);
+	marks_close(&session->marks);
 }

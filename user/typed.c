@@ -11,17 +11,24 @@
 /* A file for each pair's id: the module's definition, then the typed one, a line each. */
 #define NOTES	"/run/pairlat"
 
-/* As the module would give these words back. */
-static char *spell(const struct pair *pair, const struct words *words, size_t first, bool sent)
+char *typed_spell(const char *bytes, const char *derived_name)
 {
-	char *bytes = words_of_pair(words, first, sent), *text = NULL;
+	char *text = NULL;
 
 	for (const char *byte = bytes; *byte; byte++)
 		extend(&text, *byte >= ' ' && *byte <= '~' ? "%c" : "%%%02X", (unsigned char)*byte);
-	if (!words_find(words, first, "name"))
-		extend(&text, " name=%s", pair->name);
-	free(bytes);
+	if (derived_name)
+		extend(&text, " name=%s", derived_name);
 	return must(text);
+}
+
+static char *spell(const struct pair *pair, const struct words *words, size_t first, bool sent)
+{
+	char *bytes = words_of_pair(words, first, sent);
+	char *text = typed_spell(bytes, words_find(words, first, "name") ? NULL : pair->name);
+
+	free(bytes);
+	return text;
 }
 
 char *typed_definition(const struct pair *pair, const struct words *words, size_t first)

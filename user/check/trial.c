@@ -101,7 +101,7 @@ static int time_with_pair(struct trial *trial)
 		/* Between two sleeps, a task has waited for a CPU as often as it left one. */
 		trial->expected = subject->partner ? partner_switches(subject) - switches :
 						     BATCHES * BATCH_CALLS;
-		status = session_read(&session, &trial->result);
+		status = session_read(&session, &trial->result, true);
 	}
 	session_end(&session);
 	words_free(&words);

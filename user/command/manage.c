@@ -2,6 +2,7 @@
 /* add, del and reset: the pairs that outlast the tool. */
 #include "command/command.h"
 #include "kernel.h"
+#include "marks/choice.h"
 #include "names/lower.h"
 #include "output/grid.h"
 #include "output/output.h"
@@ -42,6 +43,8 @@ int command_add(const struct options *options)
 	struct words words = {};
 	int status = words_parse(&words, options->args, options->nr_args);
 
+	if (!status)
+		status = marks_refuse(&words);
 	if (!status)
 		status = kernel_connect(true);
 	if (!status)

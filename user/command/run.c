@@ -41,7 +41,7 @@ static bool wait_for_stop(struct run *run, __u64 deadline)
 static int report_now(struct run *run, bool last)
 {
 	struct result result;
-	int status = session_read(&run->session, &result);
+	int status = session_read(&run->session, &result, last);
 
 	if (!status && outputs_show_tasks(run->options->outputs))
 		tasks_inspect(&result, "/proc");
@@ -62,7 +62,7 @@ static int show_progress(struct run *run, const struct pace *pace)
 	progress_hide();
 	if (!progress_is_welcome())
 		return 0;
-	status = session_read(&run->session, &result);
+	status = session_read(&run->session, &result, false);
 	if (!status)
 		progress_show(pace, &result);
 	result_free(&result);
@@ -142,9 +142,12 @@ static int run_words(const struct options *options, struct words *words)
 	sigprocmask(SIG_BLOCK, &run.signals, &original);
 
 	status = report_open(&run.report, options->outputs, options->path);
+	if (!status)
+		status = marks_open(&run.session.marks, words);
 	/* Before the owner file is opened, so that the child never has it. */
 	if (!status && options->command)
-		status = child_hold(&run.child, options->command, &original);
+		status = child_hold(&run.child, options->command, &original,
+				    &run.session.marks.region);
 	if (!status)
 		status = begin(&run, words);
 	if (!status)

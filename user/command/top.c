@@ -30,7 +30,7 @@ static int take_interval(struct top *top)
 	board_fill(&top->board, NULL);
 	result_free(&top->whole);
 	result_free(&top->interval);
-	status = session_read(&top->session, &top->whole);
+	status = session_read(&top->session, &top->whole, false);
 	if (status)
 		return status;
 	result_copy_figures(&top->interval, &top->whole);

@@ -1,0 +1,231 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * For marks.h: gives a name its number, a thread its place, and the two of them
+ * a cell. Nothing here waits, since the other party may be the code that this
+ * signal handler has interrupted, or a process that has been killed.
+ */
+#ifndef PAIRLAT_MARKS_CLAIM_H
+#define PAIRLAT_MARKS_CLAIM_H
+
+#include "marks-process.h"
+
+#define PL_MARKS_NONE		0xffffffffU
+/* Threads that a new one tests for life, before it takes a place that was never used. */
+#define PL_MARKS_TESTS		8
+
+/* Returns the next number below @limit, or PL_MARKS_NONE. */
+static inline __u32 pl_marks_draw(__u32 *count, __u32 limit)
+{
+	__u32 number = pl_marks_get(count);
+
+	while (number < limit) {
+		if (pl_marks_swap(count, &number, number + 1))
+			return number;
+	}
+	return PL_MARKS_NONE;
+}
+
+static inline int pl_marks_is_wanted(const struct pl_marks_link *link, const char *name)
+{
+	__u32 i;
+
+	for (i = 0; i < link->terms.nr_globs && i < PL_MARKS_GLOBS; i++) {
+		if (pl_marks_glob_matches(link->region->globs[i], name))
+			return 1;
+	}
+	return 0;
+}
+
+/* Returns 0 if there is no room. */
+static inline __u32 pl_marks_add_name(struct pl_marks_region *region, const char *name)
+{
+	__u32 number = pl_marks_draw(&region->nr_names, PL_MARKS_NAMES - 2) + 1;
+
+	if (number)
+		__builtin_memcpy(region->names[number].text, name, __builtin_strlen(name));
+	return number;
+}
+
+/* Likewise. Of two that race to add a name, one leaves an entry that nothing uses. */
+static inline __u32 pl_marks_number_name(struct pl_marks_region *region, const char *name)
+{
+	__u32 hash = 0, own = 0, i;
+
+	for (i = 0; name[i]; i++)
+		hash = (hash + (unsigned char)name[i]) * 2654435761U;
+	for (i = 0; i < PL_MARKS_PLACES; i++) {
+		__u32 *place = &region->places[((hash >> 16) + i) % PL_MARKS_PLACES];
+		__u32 number = pl_marks_acquire(place);
+
+		if (!number) {
+			own = own ? own : pl_marks_add_name(region, name);
+			if (!own || pl_marks_swap(place, &number, own))
+				return own;
+		}
+		if (number < PL_MARKS_NAMES - 1 &&
+		    !__builtin_strcmp(region->names[number].text, name))
+			return number;
+	}
+	return 0;
+}
+
+static inline struct pl_marks_index *pl_marks_index_of(const struct pl_marks_link *link,
+						       __u32 thread)
+{
+	return (struct pl_marks_index *)((char *)link->region +
+					 pl_marks_index_offset(&link->terms, thread));
+}
+
+/* Returns its offset, or 0 if there is no room. */
+static inline __u32 pl_marks_claim_cell(const struct pl_marks_link *link, __u32 thread, __u32 name)
+{
+	__u32 *entry = &pl_marks_index_of(link, thread)->cells[name];
+	__u32 first = pl_marks_get(entry), offset;
+	struct pl_marks_cell *cell;
+
+	if (first)
+		return first;
+	offset = pl_marks_draw(&link->region->nr_cells, link->terms.max_cells);
+	if (offset == PL_MARKS_NONE)
+		return 0;
+	offset = pl_marks_cell_offset(&link->terms, offset);
+	cell = pl_marks_cell_at(link->region, offset);
+	pl_marks_set(&cell->thread, thread);
+	pl_marks_publish(&cell->name, name);
+	/* A signal handler may have got there first. */
+	return pl_marks_swap(entry, &first, offset) ? offset : first;
+}
+
+/* Copies the holder of @place. Returns 0 if there is none, or it is changing. */
+static inline int pl_marks_read_thread(const struct pl_marks_thread *place,
+				       struct pl_marks_thread *holder)
+{
+	holder->turn = pl_marks_acquire(&place->turn);
+	holder->space = pl_marks_acquire(&place->space);
+	holder->pid = pl_marks_acquire(&place->pid);
+	holder->tid = pl_marks_acquire(&place->tid);
+	holder->image = pl_marks_acquire(&place->image);
+	return holder->turn && !(holder->turn & 1) && holder->turn == pl_marks_get(&place->turn);
+}
+
+static inline void pl_marks_abandon_spans(const struct pl_marks_link *link, __u32 thread)
+{
+	const struct pl_marks_index *index = pl_marks_index_of(link, thread);
+	__u32 nr_names = pl_marks_get(&link->region->nr_names), name, i;
+
+	for (name = 1; name <= nr_names && name < PL_MARKS_NAMES; name++) {
+		__u32 offset = pl_marks_get(&index->cells[name]);
+		struct pl_marks_cell *cell = pl_marks_cell_at(link->region, offset);
+
+		for (i = 0; offset && i < PL_MARKS_DEPTH; i++) {
+			if (!pl_marks_get(&cell->starts[i]))
+				continue;
+			pl_marks_set(&cell->starts[i], 0);
+			__atomic_add_fetch(&cell->abandoned, 1, __ATOMIC_RELEASE);
+		}
+	}
+}
+
+/* Gives the place to @self, unless it has changed hands since @turn. */
+static inline int pl_marks_take_over(const struct pl_marks_link *link, __u32 thread, __u64 turn,
+				     const struct pl_marks_thread *self)
+{
+	struct pl_marks_thread *place = &pl_marks_threads(link->region)[thread];
+
+	if (!pl_marks_swap(&place->turn, &turn, turn + 1))
+		return 0;
+	pl_marks_abandon_spans(link, thread);
+	pl_marks_publish(&place->space, self->space);
+	pl_marks_publish(&place->pid, self->pid);
+	pl_marks_publish(&place->tid, self->tid);
+	pl_marks_publish(&place->image, self->image);
+	pl_marks_publish(&place->turn, turn + 2);
+	return 1;
+}
+
+/* The place that this thread has through another library, or had before its exec. */
+static inline __u32 pl_marks_find_own(const struct pl_marks_link *link, __u32 nr_threads,
+				      const struct pl_marks_thread *self)
+{
+	struct pl_marks_thread *places = pl_marks_threads(link->region), holder;
+	__u32 i;
+
+	for (i = 0; i < nr_threads; i++) {
+		if (pl_marks_get(&places[i].tid) != self->tid ||
+		    !pl_marks_read_thread(&places[i], &holder) || holder.tid != self->tid ||
+		    holder.pid != self->pid || holder.space != self->space)
+			continue;
+		/* A new turn stops whoever has just found dead an earlier thread of this tid. */
+		if (holder.image == self->image ?
+		    pl_marks_swap(&places[i].turn, &holder.turn, holder.turn + 2) :
+		    pl_marks_take_over(link, i, holder.turn, self))
+			return i;
+	}
+	return PL_MARKS_NONE;
+}
+
+/* Asking the kernel needs no destructor, which a killed thread would not run. */
+static inline int pl_marks_has_died(const struct pl_marks_thread *holder, __u64 space)
+{
+	return holder->space == space &&
+	       pl_marks_syscall(SYS_tgkill, (long)holder->pid, (long)holder->tid, 0L) &&
+	       errno == ESRCH;
+}
+
+static inline __u32 pl_marks_inherit(const struct pl_marks_link *link, __u32 nr_threads,
+				     __u32 tests, const struct pl_marks_thread *self)
+{
+	struct pl_marks_thread *places = pl_marks_threads(link->region), holder;
+	__u32 from = pl_marks_get(&link->region->cursor), thread = PL_MARKS_NONE, i;
+
+	for (i = 0; i < tests && i < nr_threads && thread == PL_MARKS_NONE; i++) {
+		__u32 at = (from + i) % nr_threads;
+
+		if (pl_marks_read_thread(&places[at], &holder) &&
+		    pl_marks_has_died(&holder, self->space) &&
+		    pl_marks_take_over(link, at, holder.turn, self))
+			thread = at;
+		pl_marks_set(&link->region->cursor, at + 1);
+	}
+	return thread;
+}
+
+/* A fork may have entered a new pid namespace, where the same numbers are other threads. */
+static inline __u64 pl_marks_find_space(struct pl_marks_link *link, __u32 pid)
+{
+	__u64 space = pl_marks_read_space();
+	__u32 known_in = pl_marks_acquire(&link->pid);
+
+	/* The first process of a namespace is 1, and cannot see its parent. */
+	if (!space && known_in != 1 &&
+	    (known_in == pid || known_in == (__u32)pl_marks_syscall(SYS_getppid)))
+		space = pl_marks_get(&link->space);
+	if (!space)
+		space = (__u64)pl_marks_count(&link->region->nr_spaces) << 32;
+	pl_marks_set(&link->space, space);
+	pl_marks_publish(&link->pid, pid);
+	return space;
+}
+
+/* Returns the calling thread's number, or PL_MARKS_NONE. Signals must be blocked. */
+static inline __u32 pl_marks_claim_thread(struct pl_marks_link *link)
+{
+	__u32 limit = link->terms.max_threads, nr = pl_marks_get(&link->region->nr_threads), thread;
+	struct pl_marks_thread self = { 0, 0, 0, 0, link->image, 0 };
+
+	self.pid = (__u32)pl_marks_syscall(SYS_getpid);
+	self.tid = (__u32)pl_marks_syscall(SYS_gettid);
+	self.space = pl_marks_find_space(link, self.pid);
+	nr = nr < limit ? nr : limit;
+	thread = pl_marks_find_own(link, nr, &self);
+	if (thread == PL_MARKS_NONE)
+		thread = pl_marks_inherit(link, nr, PL_MARKS_TESTS, &self);
+	if (thread != PL_MARKS_NONE)
+		return thread;
+	thread = pl_marks_draw(&link->region->nr_threads, limit);
+	if (thread != PL_MARKS_NONE && pl_marks_take_over(link, thread, 0, &self))
+		return thread;
+	return pl_marks_inherit(link, limit, limit, &self);
+}
+
+#endif /* PAIRLAT_MARKS_CLAIM_H */

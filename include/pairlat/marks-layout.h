@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The memory that a program with marks shares with the tool. Built programs
+ * outlive releases, so nothing here may change: another layout gets another
+ * version, and the tool goes on serving this one.
+ *
+ * The tool makes a sealed file of zeros, fills in the terms, and tells the
+ * command where it is. The file holds a struct pl_marks_region, then the
+ * threads, their indexes and the cells.
+ */
+#ifndef PAIRLAT_MARKS_LAYOUT_H
+#define PAIRLAT_MARKS_LAYOUT_H
+
+#include "hist.h"
+
+#define PL_MARKS_VERSION	1
+/* Holds "FD,PID,COOKIE": an inherited descriptor, the tool that has it too, and terms.cookie. */
+#define PL_MARKS_VARIABLE	"PAIRLAT_MARKS"
+/* F_SEAL_SEAL, F_SEAL_SHRINK and F_SEAL_GROW */
+#define PL_MARKS_SEALS		7
+
+#define PL_MARKS_NAME_BYTES	64
+#define PL_MARKS_GLOB_BYTES	256
+#define PL_MARKS_GLOBS		16
+/* Names are numbered from 1. Neither 0 nor the last number is ever given out. */
+#define PL_MARKS_NAMES		4096
+#define PL_MARKS_PLACES		(2 * PL_MARKS_NAMES)
+#define PL_MARKS_DEPTH		256
+
+enum pl_marks_again { PL_MARKS_NEST, PL_MARKS_REPLACE, PL_MARKS_KEEP };
+
+/* The same in every version. */
+struct pl_marks_greeting {
+	__u64 cookie;		/* tells this file from whatever else may have its descriptor */
+	__u32 version;
+	__u32 foreign;		/* written by a program of another version: that version */
+};
+
+/* Only the tool writes these, before the command starts. */
+struct pl_marks_terms {
+	__u64 scale;		/* 2^32 times the nanoseconds in a cycle; 0 for CLOCK_MONOTONIC */
+	__u32 max_threads, max_cells;
+	__u32 again;
+	__u32 nr_globs;
+};
+
+struct pl_marks_name {
+	char text[PL_MARKS_NAME_BYTES];
+	/* The hits of threads that have no cell for it. */
+	__u64 no_room, unmatched;
+};
+
+struct pl_marks_region {
+	struct pl_marks_greeting greeting;
+	struct pl_marks_terms terms;
+
+	/* The counts of what has been given out only rise, and stop at their limits. */
+	__u32 nr_names, nr_threads, nr_cells;
+	__u32 cursor;		/* the next thread to be tested for life */
+	__u32 nr_spaces;	/* given to processes that cannot tell their pid namespace */
+	__u32 nr_programs;	/* times that the file has been taken up */
+	__u32 nr_failures;	/* times that it was found, but could not be mapped */
+	__u32 unused;
+	__u64 missed;		/* hits of marks whose name found no room */
+	__u64 reserved[6];
+
+	char globs[PL_MARKS_GLOBS][PL_MARKS_GLOB_BYTES];
+	__u32 places[PL_MARKS_PLACES];	/* a hash table of the names' numbers */
+	struct pl_marks_name names[PL_MARKS_NAMES];
+} __attribute__((__aligned__(4096)));
+
+/* Passes from a thread that has died to a new one, with its index and its cells. */
+struct pl_marks_thread {
+	__u64 turn;		/* 0 at first, odd while it changes hands, and then even */
+	__u64 space;		/* the inode of its pid namespace; above 2^32 if that is unknown */
+	__u32 pid, tid;
+	__u32 image;		/* tells a program from the one that it replaced by exec */
+	__u32 unused;
+};
+
+/* A thread's cell for each name, as a distance from the file's start in cells; 0 if none. */
+struct pl_marks_index {
+	__u32 cells[PL_MARKS_NAMES];
+};
+
+/*
+ * All about one name in one thread, which alone writes it. A span is in
+ * @entered before it is in @starts, and leaves there before it is counted
+ * elsewhere, last of all in @buckets. So a reader that goes the other way never
+ * finds more than has entered.
+ */
+struct pl_marks_cell {
+	__u32 name;		/* set after @thread; until then, 0 */
+	__u32 thread;
+	__u32 top;		/* of the innermost span, in @starts */
+	__u32 unused;
+	__u64 entered;
+	__u64 sum, inverted_min, max;	/* inverted, so that zeroed is empty */
+	__u64 sumsq_low, sumsq_high;
+	__u64 replaced, ignored, evicted, abandoned, unmatched, backward;
+	__u64 starts[PL_MARKS_DEPTH];	/* a ring, with 0 for no span */
+	__u64 buckets[PL_HIST_BUCKETS];
+} __attribute__((__aligned__(4096)));
+
+static inline struct pl_marks_thread *pl_marks_threads(struct pl_marks_region *region)
+{
+	return (struct pl_marks_thread *)(region + 1);
+}
+
+/* In bytes from the file's start. */
+static inline __u64 pl_marks_index_offset(const struct pl_marks_terms *terms, __u32 thread)
+{
+	return sizeof(struct pl_marks_region) +
+	       terms->max_threads * sizeof(struct pl_marks_thread) +
+	       thread * sizeof(struct pl_marks_index);
+}
+
+/* In cells from the file's start. That of @terms->max_cells is its end. */
+static inline __u32 pl_marks_cell_offset(const struct pl_marks_terms *terms, __u32 cell)
+{
+	return (__u32)(pl_marks_index_offset(terms, terms->max_threads) /
+		       sizeof(struct pl_marks_cell)) + 1 + cell;
+}
+
+static inline struct pl_marks_cell *pl_marks_cell_at(struct pl_marks_region *region, __u32 offset)
+{
+	return (struct pl_marks_cell *)region + offset;
+}
+
+static inline __u64 pl_marks_size(const struct pl_marks_terms *terms)
+{
+	return pl_marks_cell_offset(terms, terms->max_cells) * sizeof(struct pl_marks_cell);
+}
+
+/* If @byte fits the first element of @glob, which is not a star, returns what follows that. */
+static inline const char *pl_marks_glob_step(const char *glob, char byte)
+{
+	const char *first, *at;
+	int negated, fits = 0;
+
+	if (*glob != '[')
+		return *glob == '?' || *glob == byte ? glob + 1 : 0;
+	negated = glob[1] == '!';
+	first = glob + 1 + negated;
+	for (at = first; *at && *at != ']'; at++) {
+		fits |= *at == byte;
+		if (*at == '-' && at > first && at[1] != ']')
+			fits |= at[-1] <= byte && byte <= at[1];
+	}
+	return *at && fits != negated ? at + 1 : 0;
+}
+
+/* Knows *, ? and [...]. fnmatch() would not be safe in a signal handler. */
+static inline int pl_marks_glob_matches(const char *glob, const char *name)
+{
+	const char *after_star = 0, *swallowed = 0;
+
+	while (*name) {
+		if (*glob == '*') {
+			after_star = ++glob;
+			swallowed = name;
+			continue;
+		}
+		glob = pl_marks_glob_step(glob, *name++);
+		if (glob)
+			continue;
+		if (!after_star)
+			return 0;
+		glob = after_star;
+		name = ++swallowed;
+	}
+	while (*glob == '*')
+		glob++;
+	return !*glob;
+}
+
+#endif /* PAIRLAT_MARKS_LAYOUT_H */

@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * For marks.h: finds the tool's memory, and maps it.
+ *
+ * An executable and each of its libraries do that on their own, and share no
+ * symbol, so it does not matter how they were linked or loaded.
+ */
+#ifndef PAIRLAT_MARKS_PROCESS_H
+#define PAIRLAT_MARKS_PROCESS_H
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+
+#include "marks-layout.h"
+
+/* The C library's names for these depend on feature macros, which are the program's to choose. */
+long pl_marks_syscall(long number, ...) __asm__("syscall");
+int pl_marks_clock_gettime(int clock, __s64 *time) __asm__("clock_gettime");
+
+/* x86-64 and arm64 agree on them. */
+#define PL_MARKS_AT_FDCWD		(-100L)
+#define PL_MARKS_CLOCK_MONOTONIC	1
+#define PL_MARKS_F_GET_SEALS		1034L
+#define PL_MARKS_MADV_DONTDUMP		16L
+#define PL_MARKS_MADV_WIPEONFORK	18L
+#define PL_MARKS_MAP_SHARED		0x01L
+#define PL_MARKS_MAP_PRIVATE_ANONYMOUS	0x22L
+#define PL_MARKS_PROT_READ_WRITE	3L
+#define PL_MARKS_SIG_SETMASK		2L
+/* O_RDWR, O_NOCTTY, O_NONBLOCK and O_CLOEXEC */
+#define PL_MARKS_OPEN_FLAGS		02004402L
+
+#define pl_marks_get(place)		__atomic_load_n(place, __ATOMIC_RELAXED)
+#define pl_marks_set(place, value)	__atomic_store_n(place, value, __ATOMIC_RELAXED)
+#define pl_marks_acquire(place)		__atomic_load_n(place, __ATOMIC_ACQUIRE)
+#define pl_marks_publish(place, value)	__atomic_store_n(place, value, __ATOMIC_RELEASE)
+#define pl_marks_count(place)		__atomic_add_fetch(place, 1, __ATOMIC_RELAXED)
+#define pl_marks_swap(place, old, value) \
+	__atomic_compare_exchange_n(place, old, value, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
+
+/* One copy for all the files of an executable or a library. */
+#define PL_MARKS_LOCAL	__attribute__((__weak__, __visibility__("hidden")))
+
+/* Private to the process, so that no other can change what it relies on. */
+struct pl_marks_link {
+	struct pl_marks_region *region;
+	struct pl_marks_terms terms;
+	__u64 *life;		/* differs from that of every ancestor; a fork wipes it to 0 */
+	__u64 nr_lives;
+	__u64 space;		/* as in struct pl_marks_thread, and last known in @pid */
+	__u32 pid, image;
+};
+
+extern PL_MARKS_LOCAL struct pl_marks_link *pl_marks_v1_link;
+PL_MARKS_LOCAL struct pl_marks_link *pl_marks_v1_link;
+extern PL_MARKS_LOCAL int pl_marks_v1_alone;
+PL_MARKS_LOCAL int pl_marks_v1_alone;
+
+/* Reads the digits at @*text, and passes the byte after them. */
+static inline __u64 pl_marks_number(const char **text)
+{
+	__u64 number = 0;
+
+	while (**text >= '0' && **text <= '9')
+		number = number * 10 + (__u64)(*(*text)++ - '0');
+	*text += !!**text;
+	return number;
+}
+
+/* The inode of this process's pid namespace, or 0 without /proc. */
+static inline __u64 pl_marks_read_space(void)
+{
+	char link[32] = "";
+	const char *digits = link + sizeof("pid:[") - 1;
+
+	pl_marks_syscall(SYS_readlinkat, PL_MARKS_AT_FDCWD, "/proc/self/ns/pid", link,
+			 sizeof(link) - 1);
+	return pl_marks_number(&digits);
+}
+
+/* The kernel draws these bytes at each exec. They seed the stack guard, so only a digest leaves. */
+static inline __u32 pl_marks_image(void)
+{
+	const unsigned char *random = (const unsigned char *)getauxval(AT_RANDOM);
+	__u32 digest = 0;
+	int i;
+
+	for (i = 0; random && i < 16; i++)
+		digest = digest * 16777619U + random[i];
+	return digest;
+}
+
+static inline void *pl_marks_map(__u64 size, long flags, long fd)
+{
+	long address = pl_marks_syscall(SYS_mmap, 0L, size, PL_MARKS_PROT_READ_WRITE, flags, fd, 0L);
+
+	return address == -1 ? 0 : (void *)address;
+}
+
+static inline void pl_marks_unmap(void *address, __u64 size)
+{
+	if (address)
+		pl_marks_syscall(SYS_munmap, address, size);
+}
+
+static inline void pl_marks_unlink(struct pl_marks_link *link)
+{
+	pl_marks_unmap(link->region, pl_marks_size(&link->terms));
+	pl_marks_unmap(link->life, sizeof(*link->life));
+	pl_marks_unmap(link, sizeof(*link));
+}
+
+static inline struct pl_marks_link *pl_marks_make_link(long fd, const struct pl_marks_terms *terms)
+{
+	const long own = PL_MARKS_MAP_PRIVATE_ANONYMOUS;
+	struct pl_marks_link *link = (struct pl_marks_link *)pl_marks_map(sizeof(*link), own, -1);
+
+	if (!link)
+		return 0;
+	link->terms = *terms;
+	link->region = (struct pl_marks_region *)pl_marks_map(pl_marks_size(terms),
+							      PL_MARKS_MAP_SHARED, fd);
+	link->life = (__u64 *)pl_marks_map(sizeof(*link->life), own, -1);
+	/* Unlike pthread_atfork(), this also serves _Fork() and clone(). */
+	if (!link->region || !link->life ||
+	    pl_marks_syscall(SYS_madvise, link->life, sizeof(*link->life),
+			     PL_MARKS_MADV_WIPEONFORK)) {
+		pl_marks_unlink(link);
+		return 0;
+	}
+	pl_marks_syscall(SYS_madvise, link->region, pl_marks_size(terms), PL_MARKS_MADV_DONTDUMP);
+	link->space = pl_marks_read_space();
+	link->pid = (__u32)pl_marks_syscall(SYS_getpid);
+	link->image = pl_marks_image();
+	return link;
+}
+
+/* Sets a word of the file that could not be mapped. */
+static inline void pl_marks_complain(long fd, __u64 offset, __u32 value)
+{
+	pl_marks_syscall(SYS_pwrite64, fd, &value, sizeof(value), offset);
+}
+
+/* Returns 0 if @fd is not the tool's file. Otherwise sets @link, if it can. */
+static inline int pl_marks_take_up(long fd, __u64 cookie, struct pl_marks_link **link)
+{
+	struct {
+		struct pl_marks_greeting greeting;
+		struct pl_marks_terms terms;
+	} head = { { 0, 0, 0 }, { 0, 0, 0, 0, 0 } };
+	long seals = pl_marks_syscall(SYS_fcntl, fd, PL_MARKS_F_GET_SEALS);
+
+	/* The seals come first, since reading some other file could block. */
+	if (seals < 0 || (seals & PL_MARKS_SEALS) != PL_MARKS_SEALS ||
+	    pl_marks_syscall(SYS_pread64, fd, &head, sizeof(head), 0L) != sizeof(head) ||
+	    head.greeting.cookie != cookie)
+		return 0;
+	if (head.greeting.version != PL_MARKS_VERSION) {
+		pl_marks_complain(fd, __builtin_offsetof(struct pl_marks_greeting, foreign),
+				  PL_MARKS_VERSION);
+		return 1;
+	}
+	*link = pl_marks_make_link(fd, &head.terms);
+	if (*link)
+		pl_marks_count(&(*link)->region->nr_programs);
+	else
+		pl_marks_complain(fd, __builtin_offsetof(struct pl_marks_region, nr_failures), 1);
+	return 1;
+}
+
+/* Puts @word, and then @number, in front of @text. snprintf() is not safe in a signal handler. */
+static inline char *pl_marks_prefix(char *text, const char *word, __u64 number)
+{
+	const char *end = word + __builtin_strlen(word);
+
+	do {
+		*--text = (char)('0' + number % 10);
+		number /= 10;
+	} while (number);
+	while (end > word)
+		*--text = *--end;
+	return text;
+}
+
+static inline struct pl_marks_link *pl_marks_find_tool(const char *variable)
+{
+	__u64 fd = pl_marks_number(&variable), pid = pl_marks_number(&variable);
+	__u64 cookie = pl_marks_number(&variable);
+	struct pl_marks_link *link = 0;
+	char path[64] = "", *start;
+	long reopened;
+
+	if (pl_marks_take_up((long)fd, cookie, &link))
+		return link;
+	/* Whatever ran this program has closed the descriptor. */
+	start = pl_marks_prefix(pl_marks_prefix(path + sizeof(path) - 1, "/fd/", fd), "/proc/", pid);
+	reopened = pl_marks_syscall(SYS_openat, PL_MARKS_AT_FDCWD, start, PL_MARKS_OPEN_FLAGS);
+	if (reopened >= 0) {
+		pl_marks_take_up(reopened, cookie, &link);
+		pl_marks_syscall(SYS_close, reopened);
+	}
+	return link;
+}
+
+/* NULL without the tool. Of those that race here, one keeps its link. */
+static inline struct pl_marks_link *pl_marks_connect(void)
+{
+	struct pl_marks_link *link = pl_marks_acquire(&pl_marks_v1_link), *first = 0;
+	const char *variable;
+	int error;
+
+	if (link || pl_marks_get(&pl_marks_v1_alone))
+		return link;
+	error = errno;
+	variable = getauxval(AT_SECURE) ? 0 : getenv(PL_MARKS_VARIABLE);
+	link = variable ? pl_marks_find_tool(variable) : 0;
+	if (!link)
+		pl_marks_set(&pl_marks_v1_alone, 1);
+	else if (!pl_marks_swap(&pl_marks_v1_link, &first, link))
+		pl_marks_unlink(link);
+	errno = error;
+	return pl_marks_acquire(&pl_marks_v1_link);
+}
+
+/* Before the program can close descriptors, clear its environment or give up its rights. */
+__attribute__((__constructor__)) static void pl_marks_connect_early(void)
+{
+	pl_marks_connect();
+}
+
+#endif /* PAIRLAT_MARKS_PROCESS_H */

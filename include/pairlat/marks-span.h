@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * For marks.h: what a mark does while the tool is there.
+ *
+ * Only a signal handler can come between a thread and its cell. Each update is
+ * therefore one instruction, and any number of handlers may cut in.
+ */
+#ifndef PAIRLAT_MARKS_SPAN_H
+#define PAIRLAT_MARKS_SPAN_H
+
+#include "marks-claim.h"
+
+/* Each mark keeps its name's number, or 0 if it is not wanted, or at first this. */
+#define PL_MARKS_UNKNOWN	(PL_MARKS_NAMES - 1)
+
+#define pl_marks_rarely(test)	__builtin_expect(!!(test), 0)
+#define pl_marks_in_order()	__atomic_signal_fence(__ATOMIC_SEQ_CST)
+
+/* What a thread knows of itself. All but @life are valid once that equals the link's. */
+struct pl_marks_self {
+	__u64 life;
+	const struct pl_marks_index *index;	/* NULL if there was no place for it */
+	__u32 thread;
+};
+
+extern PL_MARKS_LOCAL __thread struct pl_marks_self pl_marks_v1_self;
+PL_MARKS_LOCAL __thread struct pl_marks_self pl_marks_v1_self = { ~0ULL, 0, 0 };
+
+#ifdef __x86_64__
+/* With no lock prefix, these cost no more than plain code. */
+static inline void pl_marks_add(__u64 *total, __u64 more)
+{
+	__asm__ __volatile__("addq %1, %0" : "+m"(*total) : "er"(more) : "cc");
+}
+
+static inline void pl_marks_add_wide(__u64 *high, __u64 *low, __uint128_t more)
+{
+	__asm__ __volatile__("addq %2, %0\n\tadcq %3, %1" : "+m"(*low), "+m"(*high)
+			     : "r"((__u64)more), "r"((__u64)(more >> 64)) : "cc");
+}
+
+static inline int pl_marks_change(__u64 *place, __u64 old, __u64 value)
+{
+	int changed;
+
+	__asm__ __volatile__("cmpxchgq %3, %1" : "=@ccz"(changed), "+m"(*place), "+a"(old)
+			     : "r"(value));
+	return changed;
+}
+
+static inline __u64 pl_marks_cycles(void)
+{
+	return __builtin_ia32_rdtsc();
+}
+#else
+static inline void pl_marks_add(__u64 *total, __u64 more)
+{
+	__atomic_add_fetch(total, more, __ATOMIC_RELEASE);
+}
+
+static inline void pl_marks_add_wide(__u64 *high, __u64 *low, __uint128_t more)
+{
+	__u64 carry = __atomic_add_fetch(low, (__u64)more, __ATOMIC_RELAXED) < (__u64)more;
+
+	if (pl_marks_rarely(carry || more >> 64))
+		pl_marks_add(high, (__u64)(more >> 64) + carry);
+}
+
+static inline int pl_marks_change(__u64 *place, __u64 old, __u64 value)
+{
+	return __atomic_compare_exchange_n(place, &old, value, 0, __ATOMIC_RELAXED,
+					   __ATOMIC_RELAXED);
+}
+
+/* The tool gives no scale here. */
+static inline __u64 pl_marks_cycles(void)
+{
+	return 0;
+}
+#endif
+
+static __attribute__((__noinline__, __unused__)) __u64 pl_marks_monotonic(void)
+{
+	__s64 time[2] = { 0, 0 };
+
+	pl_marks_clock_gettime(PL_MARKS_CLOCK_MONOTONIC, time);
+	return (__u64)time[0] * 1000000000 + (__u64)time[1];
+}
+
+static inline __u64 pl_marks_now(__u64 scale)
+{
+	return scale ? pl_marks_cycles() : pl_marks_monotonic();
+}
+
+static inline __u64 pl_marks_ns(__u64 scale, __u64 ticks)
+{
+	return scale ? (__u64)((__uint128_t)ticks * scale >> 32) : ticks;
+}
+
+/* The only system calls that a mark makes. */
+static inline void pl_marks_set_up(struct pl_marks_link *link, struct pl_marks_self *self)
+{
+	__u64 all = ~0ULL, mask = 0, life = 0;
+	int error = errno;
+
+	pl_marks_syscall(SYS_rt_sigprocmask, PL_MARKS_SIG_SETMASK, &all, &mask, sizeof(all));
+	if (!pl_marks_get(link->life))
+		pl_marks_swap(link->life, &life, pl_marks_count(&link->nr_lives));
+	life = pl_marks_get(link->life);
+	if (self->life != life) {
+		self->thread = pl_marks_claim_thread(link);
+		self->index = self->thread == PL_MARKS_NONE ? 0 :
+							      pl_marks_index_of(link, self->thread);
+		pl_marks_in_order();
+		self->life = life;
+	}
+	pl_marks_syscall(SYS_rt_sigprocmask, PL_MARKS_SIG_SETMASK, &mask, 0L, sizeof(mask));
+	errno = error;
+}
+
+/* Returns NULL if the hit is not wanted, or has been counted as lost. */
+static __attribute__((__noinline__, __cold__, __unused__)) struct pl_marks_cell *
+pl_marks_find_cell(__u32 *mark, const char *name, int entering)
+{
+	struct pl_marks_link *link = pl_marks_connect();
+	struct pl_marks_self *self = &pl_marks_v1_self;
+	__u32 number = pl_marks_get(mark), offset = 0;
+	struct pl_marks_name *entry;
+
+	if (!link || !number || (number == PL_MARKS_UNKNOWN && !pl_marks_is_wanted(link, name))) {
+		pl_marks_set(mark, 0);
+		return 0;
+	}
+	if (number == PL_MARKS_UNKNOWN) {
+		number = pl_marks_number_name(link->region, name);
+		if (!number) {
+			pl_marks_count(&link->region->missed);
+			return 0;
+		}
+		pl_marks_set(mark, number);
+	}
+	if (self->life != pl_marks_get(link->life))
+		pl_marks_set_up(link, self);
+	pl_marks_in_order();
+	if (self->index)
+		offset = pl_marks_claim_cell(link, self->thread, number);
+	if (offset)
+		return pl_marks_cell_at(link->region, offset);
+	entry = &link->region->names[number];
+	pl_marks_count(entering ? &entry->no_room : &entry->unmatched);
+	return 0;
+}
+
+/* The cell, if all is in place. Then @link is set too. */
+static inline struct pl_marks_cell *pl_marks_known_cell(const struct pl_marks_link *link,
+							const __u32 *mark)
+{
+	const struct pl_marks_self *self = &pl_marks_v1_self;
+	__u32 offset;
+
+	if (pl_marks_rarely(!link || self->life != pl_marks_get(link->life)))
+		return 0;
+	pl_marks_in_order();
+	if (pl_marks_rarely(!self->index))
+		return 0;
+	offset = pl_marks_get(&self->index->cells[pl_marks_get(mark)]);
+	return pl_marks_rarely(!offset) ? 0 : pl_marks_cell_at(link->region, offset);
+}
+
+/* Returns the start that was at @place, or 0 if there was none, or a handler took it. */
+static inline __u64 pl_marks_take(__u64 *place)
+{
+	__u64 start = pl_marks_get(place);
+
+	return start && pl_marks_change(place, start, 0) ? start : 0;
+}
+
+static inline void pl_marks_begin(const struct pl_marks_link *link, struct pl_marks_cell *cell)
+{
+	__u32 top = pl_marks_get(&cell->top) % PL_MARKS_DEPTH;
+
+	pl_marks_add(&cell->entered, 1);
+	if (pl_marks_rarely(link->terms.again != PL_MARKS_NEST) &&
+	    pl_marks_get(&cell->starts[top])) {
+		if (link->terms.again == PL_MARKS_KEEP) {
+			pl_marks_add(&cell->ignored, 1);
+			return;
+		}
+		if (pl_marks_take(&cell->starts[top]))
+			pl_marks_add(&cell->replaced, 1);
+	} else {
+		top = (top + 1) % PL_MARKS_DEPTH;
+		pl_marks_set(&cell->top, top);
+		/* From here on a handler's spans go above this one. */
+		pl_marks_in_order();
+		if (pl_marks_rarely(pl_marks_take(&cell->starts[top])))
+			pl_marks_add(&cell->evicted, 1);
+	}
+	/* Last, to keep our own work out of the span. */
+	pl_marks_publish(&cell->starts[top], pl_marks_now(link->terms.scale));
+}
+
+static inline void pl_marks_raise(__u64 *bound, __u64 value)
+{
+	__u64 seen;
+
+	do {
+		seen = pl_marks_get(bound);
+	} while (pl_marks_rarely(seen < value) && !pl_marks_change(bound, seen, value));
+}
+
+static inline void pl_marks_end(const struct pl_marks_link *link, struct pl_marks_cell *cell)
+{
+	/* First, for the same reason. */
+	__u64 now = pl_marks_now(link->terms.scale), ns = 0;
+	__u32 top = pl_marks_get(&cell->top) % PL_MARKS_DEPTH;
+	__u64 start = pl_marks_take(&cell->starts[top]);
+
+	if (pl_marks_rarely(!start)) {
+		pl_marks_add(&cell->unmatched, 1);
+		return;
+	}
+	pl_marks_in_order();
+	pl_marks_set(&cell->top, (top - 1) % PL_MARKS_DEPTH);
+	if (pl_marks_rarely(now < start))
+		pl_marks_add(&cell->backward, 1);
+	else
+		ns = pl_marks_ns(link->terms.scale, now - start);
+	pl_marks_raise(&cell->inverted_min, ~ns);
+	pl_marks_raise(&cell->max, ns);
+	pl_marks_add(&cell->sum, ns);
+	pl_marks_add_wide(&cell->sumsq_high, &cell->sumsq_low, (__uint128_t)ns * ns);
+	pl_marks_add(&cell->buckets[pl_hist_index(ns)], 1);
+}
+
+/* These two are not inlined, so that a program which runs alone carries only a call. */
+static __attribute__((__noinline__, __unused__)) void pl_marks_enter(__u32 *mark, const char *name)
+{
+	struct pl_marks_cell *cell = pl_marks_known_cell(pl_marks_acquire(&pl_marks_v1_link), mark);
+
+	if (cell || (cell = pl_marks_find_cell(mark, name, 1)))
+		pl_marks_begin(pl_marks_get(&pl_marks_v1_link), cell);
+}
+
+static __attribute__((__noinline__, __unused__)) void pl_marks_exit(__u32 *mark, const char *name)
+{
+	struct pl_marks_cell *cell = pl_marks_known_cell(pl_marks_acquire(&pl_marks_v1_link), mark);
+
+	if (cell || (cell = pl_marks_find_cell(mark, name, 0)))
+		pl_marks_end(pl_marks_get(&pl_marks_v1_link), cell);
+}
+
+#endif /* PAIRLAT_MARKS_SPAN_H */

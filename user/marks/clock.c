@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <string.h>
+
+#include "marks/clock.h"
+#include "pace.h"
+
+#define CLOCKSOURCE	"/sys/devices/system/clocksource/clocksource0/available_clocksource"
+/* The two ends are each known to some tens of nanoseconds. */
+#define CALIBRATION_NS	10000000
+#define TRIES		32
+
+struct moment {
+	__u64 cycles, ns;
+};
+
+static __u64 read_cycles(void)
+{
+#ifdef __x86_64__
+	return __builtin_ia32_rdtsc();
+#else
+	return 0;
+#endif
+}
+
+/* The kernel stops offering the TSC once it finds that it drifts, or differs between CPUs. */
+static bool cycles_are_trusted(void)
+{
+	char *offered = read_at(AT_FDCWD, CLOCKSOURCE);
+	bool trusted = false;
+
+	for (char *rest = offered; rest && !trusted;)
+		trusted = !strcmp(strsep(&rest, " \n"), "tsc");
+	free(offered);
+	return trusted && read_cycles();
+}
+
+/* Of several readings, the one that was disturbed least. */
+static struct moment read_moment(void)
+{
+	struct moment best = {};
+	__u64 narrowest = ~0ULL;
+
+	for (int i = 0; i < TRIES; i++) {
+		__u64 before = read_cycles(), width;
+		struct timespec now;
+
+		clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+		width = read_cycles() - before;
+		if (width >= narrowest)
+			continue;
+		narrowest = width;
+		best.cycles = before + width / 2;
+		best.ns = now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+	}
+	return best;
+}
+
+/* The kernel tells no program the TSC's rate. 0 if it cannot be measured. */
+static __u64 calibrate(void)
+{
+	struct moment from = read_moment(), to;
+
+	do {
+		nanosleep(&(struct timespec){ .tv_nsec = CALIBRATION_NS }, NULL);
+		to = read_moment();
+	} while (to.ns - from.ns < CALIBRATION_NS);
+	if (to.cycles <= from.cycles)
+		return 0;
+	return ((__uint128_t)(to.ns - from.ns) << 32) / (to.cycles - from.cycles);
+}
+
+int marks_clock_scale(enum marks_clock choice, __u64 *scale)
+{
+	*scale = choice != MARKS_MONO && cycles_are_trusted() ? calibrate() : 0;
+	if (choice == MARKS_CYCLES && !*scale)
+		return misuse("clock=cycles: this machine has no x86 TSC that the kernel trusts");
+	return 0;
+}
+
+__u64 marks_clock_age(__u64 scale, __u64 start)
+{
+	__u64 now = scale ? read_cycles() : pace_now();
+
+	if (now < start)
+		return 0;
+	return scale ? (__uint128_t)(now - start) * scale >> 32 : now - start;
+}

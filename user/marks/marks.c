@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include <pairlat/data.h>
+
+#include "marks/marks.h"
+#include "pace.h"
+#include "text.h"
+#include "typed.h"
+
+int marks_open(struct marks *marks, struct words *words)
+{
+	int status = marks_choose(&marks->choice, words);
+
+	if (status || !marks->choice.nr_pairs)
+		return status;
+	marks->grants = zalloc(marks->choice.nr_pairs, sizeof(*marks->grants));
+	return region_create(&marks->region, &marks->choice);
+}
+
+/* Of two marks= pairs, a name that was typed comes before one that was derived. */
+static bool name_is_taken(const struct marks_choice *choice, const struct marks_pair *own,
+			  const struct result *others)
+{
+	for (size_t i = 0; i < others->nr_pairs; i++)
+		if (!strcmp(others->pairs[i].name, own->name))
+			return true;
+	for (const struct marks_pair *pair = choice->pairs; pair < choice->pairs + choice->nr_pairs;
+	     pair++)
+		if ((pair->named == own->named ? pair < own : pair->named) &&
+		    !strcmp(pair->name, own->name))
+			return true;
+	return false;
+}
+
+int marks_begin(struct marks *marks, const struct result *others)
+{
+	for (size_t i = 0; i < marks->choice.nr_pairs; i++) {
+		struct marks_pair *pair = &marks->choice.pairs[i];
+		int stem = (int)strlen(pair->name);
+
+		for (unsigned int n = 2; name_is_taken(&marks->choice, pair, others); n++) {
+			if (pair->named)
+				return misuse("more than one pair would be called %s", pair->name);
+			replace(&pair->name, format("%.*s-%u", stem, pair->name, n));
+		}
+	}
+	marks->first_id = 1;
+	for (size_t i = 0; i < others->nr_pairs; i++)
+		marks->first_id = MAX(marks->first_id, others->pairs[i].id + 1);
+	marks->start_ns = pace_now();
+	return 0;
+}
+
+static char *op_of(const struct tally *tally)
+{
+	return text_from_bytes(tally->name, strlen(tally->name));
+}
+
+/* Takes @op. */
+static void add_row(struct pair *pair, const struct tally *tally, char *op)
+{
+	struct row *row = APPEND(pair->rows, pair->nr_rows);
+	struct value *value = APPEND(row->values, row->nr_values);
+
+	row->key.op = op;
+	row->count = tally->ledger[PL_COMPLETED];
+	*value = (struct value){
+		.name = copy("wall"), .unit = copy("ns"), .count = row->count, .sum = tally->sum,
+		.min = tally->min, .max = tally->max, .sumsq = tally->sumsq,
+	};
+	for (unsigned int i = 0; i < PL_HIST_BUCKETS; i++)
+		if (tally->buckets[i])
+			*APPEND(value->buckets, value->nr_buckets) =
+				(struct pl_bucket){ pl_hist_low(i), pl_hist_high(i), tally->buckets[i] };
+}
+
+static void add_open_span(struct pair *pair, const struct tally *tally, const struct open_mark *mark)
+{
+	struct open_span *span = APPEND(pair->spans, pair->nr_spans);
+	char *path = format("/proc/%d/task/%d/comm", mark->pid, mark->tid);
+	char *comm = read_at(AT_FDCWD, path);
+
+	span->row.op = op_of(tally);
+	span->age_ns = mark->age_ns;
+	span->tid = (__u32)mark->tid;
+	span->key = format("%llu", span->tid);
+	/* Less the newline. */
+	span->comm = comm && *comm ? text_from_bytes(comm, strlen(comm) - 1) : copy("");
+	free(comm);
+	free(path);
+}
+
+static bool has_row(struct row_grants *grants, size_t name, unsigned int max_rows)
+{
+	if (!grants->given[name] && grants->nr < max_rows) {
+		grants->given[name] = true;
+		grants->nr++;
+	}
+	return grants->given[name];
+}
+
+/* Returns how many samples went to the (other) row. */
+static __u64 fill_pair(struct pair *pair, const struct marks_pair *chosen,
+		       struct row_grants *grants, const struct census *census)
+{
+	__u64 folded = 0;
+
+	for (size_t i = 0; i < census->nr_tallies; i++) {
+		const struct tally *tally = &census->tallies[i];
+
+		if (!tally->name[0] || !pl_marks_glob_matches(chosen->glob, tally->name))
+			continue;
+		for (unsigned int term = 0; term < PL_NR_TERMS; term++)
+			pair->ledger[term] += tally->ledger[term];
+		for (size_t j = 0; j < tally->nr_open; j++)
+			add_open_span(pair, tally, &tally->open[j]);
+		if (!tally->buckets)
+			continue;
+		if (has_row(grants, i, chosen->max_rows)) {
+			add_row(pair, tally, op_of(tally));
+		} else {
+			add_row(pair, tally, copy(PL_OTHER_ROW));
+			folded += tally->ledger[PL_COMPLETED];
+		}
+	}
+	pair->ledger[PL_MISSED] = census->missed;
+	return folded;
+}
+
+static struct pair *insert_pair(struct result *result, size_t place)
+{
+	struct pair *pair = APPEND(result->pairs, result->nr_pairs);
+
+	for (; pair > result->pairs + place; pair--)
+		*pair = pair[-1];
+	*pair = (struct pair){};
+	return pair;
+}
+
+static void set_origin(struct result *result, const struct marks *marks)
+{
+	const char *clock = marks->region.terms.scale ? "cycles" : "mono";
+
+	if (result->clock && strcmp(result->clock, clock) != 0)
+		clock = "(mixed)";
+	replace(&result->clock, copy(clock));
+	result_from_here(result);
+}
+
+int marks_read(struct marks *marks, struct result *result, bool last)
+{
+	__u64 duration_ns = pace_now() - marks->start_ns;
+	struct census census;
+	const char *fault;
+
+	if (!marks->choice.nr_pairs)
+		return 0;
+	set_origin(result, marks);
+	result->duration_ns = MAX(result->duration_ns, duration_ns);
+	fault = census_take(&census, &marks->region);
+	if (!fault && census.entered < marks->entered)
+		fault = "a count has fallen";
+	marks->entered = census.entered;
+	for (size_t i = 0; !fault && i < marks->choice.nr_pairs; i++) {
+		const struct marks_pair *chosen = &marks->choice.pairs[i];
+		struct pair *pair = insert_pair(result, chosen->place);
+
+		pair->name = copy(chosen->name);
+		pair->definition = typed_spell(chosen->words, chosen->named ? NULL : chosen->name);
+		pair->measure = copy("wall");
+		pair->id = marks->first_id + i;
+		pair->scope = SCOPE_COMMAND;
+		pair->duration_ns = duration_ns;
+		marks_warn(pair, marks, &census, fill_pair(pair, chosen, &marks->grants[i], &census),
+			   last);
+		fault = pair_settle(pair);
+	}
+	census_free(&census);
+	return fault ? fail("the command has overwritten its marks' memory: %s", fault) : 0;
+}
+
+void marks_close(struct marks *marks)
+{
+	region_close(&marks->region);
+	marks_choice_free(&marks->choice);
+	free(marks->grants);
+	marks->grants = NULL;
+}
