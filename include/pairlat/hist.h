@@ -36,7 +36,7 @@ static inline unsigned long pl_hist_shift(__u64 value)
 	/* The builtin's int would cost an instruction to widen. */
 	return __fls(value | PL_HIST_STEPS) - PL_HIST_STEP_BITS;
 #else
-	return (63UL ^ __builtin_clzll(value | PL_HIST_STEPS)) - PL_HIST_STEP_BITS;
+	return (63UL ^ (unsigned long)__builtin_clzll(value | PL_HIST_STEPS)) - PL_HIST_STEP_BITS;
 #endif
 }
 

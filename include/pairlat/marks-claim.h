@@ -10,7 +10,7 @@
 #include "marks-process.h"
 
 #define PL_MARKS_NONE		0xffffffffU
-/* Threads that a new one tests for life, before it takes a place that was never used. */
+/* How many threads a new one tests for life, unless a whole search is due. */
 #define PL_MARKS_TESTS		8
 
 /* Returns the next number below @limit, or PL_MARKS_NONE. */
@@ -72,31 +72,38 @@ static inline __u32 pl_marks_number_name(struct pl_marks_region *region, const c
 static inline struct pl_marks_index *pl_marks_index_of(const struct pl_marks_link *link,
 						       __u32 thread)
 {
-	return (struct pl_marks_index *)((char *)link->region +
-					 pl_marks_index_offset(&link->terms, thread));
+	return (struct pl_marks_index *)(void *)((char *)link->region +
+						 pl_marks_index_offset(&link->terms, thread));
 }
 
-/* Returns its offset, or 0 if there is no room. */
-static inline __u32 pl_marks_claim_cell(const struct pl_marks_link *link, __u32 thread, __u32 name)
+/* NULL if there is none. No other process can steer this one's writes out of the file. */
+static inline struct pl_marks_cell *pl_marks_cell_of(const struct pl_marks_link *link,
+						     const struct pl_marks_index *index, __u32 name)
 {
-	__u32 *entry = &pl_marks_index_of(link, thread)->cells[name];
-	__u32 first = pl_marks_get(entry), offset;
-	struct pl_marks_cell *cell;
+	__u32 number = pl_marks_get(&index->cells[name]) - 1;
 
-	if (first)
-		return first;
-	offset = pl_marks_draw(&link->region->nr_cells, link->terms.max_cells);
-	if (offset == PL_MARKS_NONE)
-		return 0;
-	offset = pl_marks_cell_offset(&link->terms, offset);
-	cell = pl_marks_cell_at(link->region, offset);
-	pl_marks_set(&cell->thread, thread);
-	pl_marks_publish(&cell->name, name);
-	/* A signal handler may have got there first. */
-	return pl_marks_swap(entry, &first, offset) ? offset : first;
+	return number < link->terms.max_cells ? &link->cells[number] : 0;
 }
 
-/* Copies the holder of @place. Returns 0 if there is none, or it is changing. */
+/* NULL if there is no room. */
+static inline struct pl_marks_cell *pl_marks_claim_cell(const struct pl_marks_link *link,
+							__u32 thread, __u32 name)
+{
+	struct pl_marks_index *index = pl_marks_index_of(link, thread);
+	__u32 none = pl_marks_get(&index->cells[name]);
+	__u32 number = none ? PL_MARKS_NONE :
+			      pl_marks_draw(&link->region->nr_cells, link->terms.max_cells);
+
+	if (number != PL_MARKS_NONE) {
+		pl_marks_set(&link->cells[number].thread, thread);
+		pl_marks_publish(&link->cells[number].name, name);
+		/* This fails if a signal handler got there first. */
+		pl_marks_swap(&index->cells[name], &none, number + 1);
+	}
+	return pl_marks_cell_of(link, index, name);
+}
+
+/* Copies the holder of @place. Returns 0 if that is changing. */
 static inline int pl_marks_read_thread(const struct pl_marks_thread *place,
 				       struct pl_marks_thread *holder)
 {
@@ -105,25 +112,24 @@ static inline int pl_marks_read_thread(const struct pl_marks_thread *place,
 	holder->pid = pl_marks_acquire(&place->pid);
 	holder->tid = pl_marks_acquire(&place->tid);
 	holder->image = pl_marks_acquire(&place->image);
-	return holder->turn && !(holder->turn & 1) && holder->turn == pl_marks_get(&place->turn);
+	holder->library = pl_marks_acquire(&place->library);
+	return !(holder->turn & 1) && holder->turn == pl_marks_get(&place->turn);
 }
 
-static inline void pl_marks_abandon_spans(const struct pl_marks_link *link, __u32 thread)
+/* By subtraction, since a thread that was killed inside a mark leaves a span in no term. */
+static inline void pl_marks_abandon_spans(struct pl_marks_cell *cell)
 {
-	const struct pl_marks_index *index = pl_marks_index_of(link, thread);
-	__u32 nr_names = pl_marks_get(&link->region->nr_names), name, i;
+	__u64 entered = pl_marks_get(&cell->entered), ended = pl_marks_get(&cell->replaced);
+	__u32 last = pl_hist_index(pl_marks_get(&cell->max)), i;
 
-	for (name = 1; name <= nr_names && name < PL_MARKS_NAMES; name++) {
-		__u32 offset = pl_marks_get(&index->cells[name]);
-		struct pl_marks_cell *cell = pl_marks_cell_at(link->region, offset);
-
-		for (i = 0; offset && i < PL_MARKS_DEPTH; i++) {
-			if (!pl_marks_get(&cell->starts[i]))
-				continue;
-			pl_marks_set(&cell->starts[i], 0);
-			__atomic_add_fetch(&cell->abandoned, 1, __ATOMIC_RELEASE);
-		}
-	}
+	ended += pl_marks_get(&cell->ignored) + pl_marks_get(&cell->evicted);
+	for (i = pl_hist_index(~pl_marks_get(&cell->inverted_min)); i <= last; i++)
+		ended += pl_marks_get(&cell->buckets[i]);
+	if (entered <= ended + pl_marks_get(&cell->abandoned))
+		return;
+	for (i = 0; i < PL_MARKS_DEPTH; i++)
+		pl_marks_set(&cell->starts[i], 0);
+	pl_marks_publish(&cell->abandoned, entered - ended);
 }
 
 /* Gives the place to @self, unless it has changed hands since @turn. */
@@ -131,19 +137,32 @@ static inline int pl_marks_take_over(const struct pl_marks_link *link, __u32 thr
 				     const struct pl_marks_thread *self)
 {
 	struct pl_marks_thread *place = &pl_marks_threads(link->region)[thread];
+	const struct pl_marks_index *index = pl_marks_index_of(link, thread);
+	__u32 nr_names = turn ? pl_marks_get(&link->region->nr_names) : 0, name;
 
 	if (!pl_marks_swap(&place->turn, &turn, turn + 1))
 		return 0;
-	pl_marks_abandon_spans(link, thread);
+	/* Nothing more between the turns: a kill here loses the place. */
 	pl_marks_publish(&place->space, self->space);
 	pl_marks_publish(&place->pid, self->pid);
 	pl_marks_publish(&place->tid, self->tid);
 	pl_marks_publish(&place->image, self->image);
+	pl_marks_publish(&place->library, self->library);
 	pl_marks_publish(&place->turn, turn + 2);
+	for (name = 1; name <= nr_names && name < PL_MARKS_NAMES; name++) {
+		struct pl_marks_cell *cell = pl_marks_cell_of(link, index, name);
+
+		if (cell)
+			pl_marks_abandon_spans(cell);
+	}
 	return 1;
 }
 
-/* The place that this thread has through another library, or had before its exec. */
+/*
+ * The place that has this thread's numbers. It is shared if the thread has it
+ * through another library. Otherwise it was left by an exec, or by an earlier
+ * thread of the same numbers.
+ */
 static inline __u32 pl_marks_find_own(const struct pl_marks_link *link, __u32 nr_threads,
 				      const struct pl_marks_thread *self)
 {
@@ -155,8 +174,8 @@ static inline __u32 pl_marks_find_own(const struct pl_marks_link *link, __u32 nr
 		    !pl_marks_read_thread(&places[i], &holder) || holder.tid != self->tid ||
 		    holder.pid != self->pid || holder.space != self->space)
 			continue;
-		/* A new turn stops whoever has just found dead an earlier thread of this tid. */
-		if (holder.image == self->image ?
+		/* A new turn stops whoever has just found that earlier thread dead. */
+		if (holder.image == self->image && holder.library != self->library ?
 		    pl_marks_swap(&places[i].turn, &holder.turn, holder.turn + 2) :
 		    pl_marks_take_over(link, i, holder.turn, self))
 			return i;
@@ -182,7 +201,7 @@ static inline __u32 pl_marks_inherit(const struct pl_marks_link *link, __u32 nr_
 		__u32 at = (from + i) % nr_threads;
 
 		if (pl_marks_read_thread(&places[at], &holder) &&
-		    pl_marks_has_died(&holder, self->space) &&
+		    (!holder.turn || pl_marks_has_died(&holder, self->space)) &&
 		    pl_marks_take_over(link, at, holder.turn, self))
 			thread = at;
 		pl_marks_set(&link->region->cursor, at + 1);
@@ -191,41 +210,60 @@ static inline __u32 pl_marks_inherit(const struct pl_marks_link *link, __u32 nr_
 }
 
 /* A fork may have entered a new pid namespace, where the same numbers are other threads. */
-static inline __u64 pl_marks_find_space(struct pl_marks_link *link, __u32 pid)
+static inline __u64 pl_marks_find_space(struct pl_marks_link *link, __u64 life, __u32 pid)
 {
-	__u64 space = pl_marks_read_space();
-	__u32 known_in = pl_marks_acquire(&link->pid);
+	int known = pl_marks_acquire(&link->space_life) == life;
+	__u64 space = known ? pl_marks_get(&link->space) : pl_marks_read_space();
+	__u32 ancestor = pl_marks_get(&link->space_pid);
 
-	/* The first process of a namespace is 1, and cannot see its parent. */
-	if (!space && known_in != 1 &&
-	    (known_in == pid || known_in == (__u32)pl_marks_syscall(SYS_getppid)))
+	/* Without /proc: a parent that can be seen is of this namespace, but each has its own 1. */
+	if (!space && ancestor != 1 && ancestor == (__u32)pl_marks_syscall(SYS_getppid))
 		space = pl_marks_get(&link->space);
 	if (!space)
 		space = (__u64)pl_marks_count(&link->region->nr_spaces) << 32;
 	pl_marks_set(&link->space, space);
-	pl_marks_publish(&link->pid, pid);
+	pl_marks_set(&link->space_pid, pid);
+	pl_marks_publish(&link->space_life, life);
 	return space;
 }
 
+/*
+ * Each place keeps its cells, so there should be few more than there are
+ * threads. A whole search before every new one would take quadratic time; it is
+ * made whenever they have grown by an eighth.
+ */
+static inline __u32 pl_marks_find_place(const struct pl_marks_link *link, __u32 nr,
+					const struct pl_marks_thread *self)
+{
+	struct pl_marks_region *region = link->region;
+	__u32 limit = link->terms.max_threads, thread;
+	int whole = nr == limit || nr >= pl_marks_get(&region->search_at);
+
+	thread = pl_marks_inherit(link, nr, whole ? nr : PL_MARKS_TESTS, self);
+	if (thread != PL_MARKS_NONE)
+		return thread;
+	if (whole)
+		pl_marks_set(&region->search_at, nr + nr / 8 + 1);
+	do {
+		thread = pl_marks_draw(&region->nr_threads, limit);
+	} while (thread != PL_MARKS_NONE && !pl_marks_take_over(link, thread, 0, self));
+	return thread != PL_MARKS_NONE || nr == limit ? thread :
+							pl_marks_inherit(link, limit, limit, self);
+}
+
 /* Returns the calling thread's number, or PL_MARKS_NONE. Signals must be blocked. */
-static inline __u32 pl_marks_claim_thread(struct pl_marks_link *link)
+static inline __u32 pl_marks_claim_thread(struct pl_marks_link *link, __u64 life)
 {
 	__u32 limit = link->terms.max_threads, nr = pl_marks_get(&link->region->nr_threads), thread;
 	struct pl_marks_thread self = { 0, 0, 0, 0, link->image, 0 };
 
 	self.pid = (__u32)pl_marks_syscall(SYS_getpid);
 	self.tid = (__u32)pl_marks_syscall(SYS_gettid);
-	self.space = pl_marks_find_space(link, self.pid);
+	self.space = pl_marks_find_space(link, life, self.pid);
+	self.library = (__u32)((unsigned long)link >> 12);
 	nr = nr < limit ? nr : limit;
 	thread = pl_marks_find_own(link, nr, &self);
-	if (thread == PL_MARKS_NONE)
-		thread = pl_marks_inherit(link, nr, PL_MARKS_TESTS, &self);
-	if (thread != PL_MARKS_NONE)
-		return thread;
-	thread = pl_marks_draw(&link->region->nr_threads, limit);
-	if (thread != PL_MARKS_NONE && pl_marks_take_over(link, thread, 0, &self))
-		return thread;
-	return pl_marks_inherit(link, limit, limit, &self);
+	return thread != PL_MARKS_NONE ? thread : pl_marks_find_place(link, nr, &self);
 }
 
 #endif /* PAIRLAT_MARKS_CLAIM_H */

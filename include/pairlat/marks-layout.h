@@ -16,6 +16,7 @@
 #define PL_MARKS_VERSION	1
 /* Holds "FD,PID,COOKIE": an inherited descriptor, the tool that has it too, and terms.cookie. */
 #define PL_MARKS_VARIABLE	"PAIRLAT_MARKS"
+#define PL_MARKS_FILE		"pairlat-marks"
 /* F_SEAL_SEAL, F_SEAL_SHRINK and F_SEAL_GROW */
 #define PL_MARKS_SEALS		7
 
@@ -60,7 +61,7 @@ struct pl_marks_region {
 	__u32 nr_spaces;	/* given to processes that cannot tell their pid namespace */
 	__u32 nr_programs;	/* times that the file has been taken up */
 	__u32 nr_failures;	/* times that it was found, but could not be mapped */
-	__u32 unused;
+	__u32 search_at;	/* with this many threads, a new one tests them all */
 	__u64 missed;		/* hits of marks whose name found no room */
 	__u64 reserved[6];
 
@@ -75,10 +76,10 @@ struct pl_marks_thread {
 	__u64 space;		/* the inode of its pid namespace; above 2^32 if that is unknown */
 	__u32 pid, tid;
 	__u32 image;		/* tells a program from the one that it replaced by exec */
-	__u32 unused;
+	__u32 library;		/* tells which part of the program took the place */
 };
 
-/* A thread's cell for each name, as a distance from the file's start in cells; 0 if none. */
+/* The number of a thread's cell for each name, plus 1; or 0. */
 struct pl_marks_index {
 	__u32 cells[PL_MARKS_NAMES];
 };
@@ -104,7 +105,7 @@ struct pl_marks_cell {
 
 static inline struct pl_marks_thread *pl_marks_threads(struct pl_marks_region *region)
 {
-	return (struct pl_marks_thread *)(region + 1);
+	return (struct pl_marks_thread *)(void *)(region + 1);
 }
 
 /* In bytes from the file's start. */
@@ -115,21 +116,22 @@ static inline __u64 pl_marks_index_offset(const struct pl_marks_terms *terms, __
 	       thread * sizeof(struct pl_marks_index);
 }
 
-/* In cells from the file's start. That of @terms->max_cells is its end. */
-static inline __u32 pl_marks_cell_offset(const struct pl_marks_terms *terms, __u32 cell)
+static inline __u64 pl_marks_cells_offset(const struct pl_marks_terms *terms)
 {
-	return (__u32)(pl_marks_index_offset(terms, terms->max_threads) /
-		       sizeof(struct pl_marks_cell)) + 1 + cell;
+	const __u64 size = sizeof(struct pl_marks_cell);
+
+	return (pl_marks_index_offset(terms, terms->max_threads) / size + 1) * size;
 }
 
-static inline struct pl_marks_cell *pl_marks_cell_at(struct pl_marks_region *region, __u32 offset)
+static inline struct pl_marks_cell *pl_marks_cells(struct pl_marks_region *region,
+						   const struct pl_marks_terms *terms)
 {
-	return (struct pl_marks_cell *)region + offset;
+	return (struct pl_marks_cell *)(void *)((char *)region + pl_marks_cells_offset(terms));
 }
 
 static inline __u64 pl_marks_size(const struct pl_marks_terms *terms)
 {
-	return pl_marks_cell_offset(terms, terms->max_cells) * sizeof(struct pl_marks_cell);
+	return pl_marks_cells_offset(terms) + terms->max_cells * sizeof(struct pl_marks_cell);
 }
 
 /* If @byte fits the first element of @glob, which is not a star, returns what follows that. */

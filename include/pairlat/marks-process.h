@@ -28,6 +28,7 @@ int pl_marks_clock_gettime(int clock, __s64 *time) __asm__("clock_gettime");
 #define PL_MARKS_MAP_SHARED		0x01L
 #define PL_MARKS_MAP_PRIVATE_ANONYMOUS	0x22L
 #define PL_MARKS_PROT_READ_WRITE	3L
+#define PL_MARKS_SEEK_END		2L
 #define PL_MARKS_SIG_SETMASK		2L
 /* O_RDWR, O_NOCTTY, O_NONBLOCK and O_CLOEXEC */
 #define PL_MARKS_OPEN_FLAGS		02004402L
@@ -46,11 +47,13 @@ int pl_marks_clock_gettime(int clock, __s64 *time) __asm__("clock_gettime");
 /* Private to the process, so that no other can change what it relies on. */
 struct pl_marks_link {
 	struct pl_marks_region *region;
+	struct pl_marks_cell *cells;
 	struct pl_marks_terms terms;
 	__u64 *life;		/* differs from that of every ancestor; a fork wipes it to 0 */
 	__u64 nr_lives;
-	__u64 space;		/* as in struct pl_marks_thread, and last known in @pid */
-	__u32 pid, image;
+	__u64 space, space_life;	/* as in struct pl_marks_thread, and in which life */
+	__u32 space_pid;
+	__u32 image;
 };
 
 extern PL_MARKS_LOCAL struct pl_marks_link *pl_marks_v1_link;
@@ -131,8 +134,12 @@ static inline struct pl_marks_link *pl_marks_make_link(long fd, const struct pl_
 		return 0;
 	}
 	pl_marks_syscall(SYS_madvise, link->region, pl_marks_size(terms), PL_MARKS_MADV_DONTDUMP);
+	link->cells = pl_marks_cells(link->region, terms);
+	*link->life = 1;
+	link->nr_lives = 1;
 	link->space = pl_marks_read_space();
-	link->pid = (__u32)pl_marks_syscall(SYS_getpid);
+	link->space_life = 1;
+	link->space_pid = (__u32)pl_marks_syscall(SYS_getpid);
 	link->image = pl_marks_image();
 	return link;
 }
@@ -162,7 +169,9 @@ static inline int pl_marks_take_up(long fd, __u64 cookie, struct pl_marks_link *
 				  PL_MARKS_VERSION);
 		return 1;
 	}
-	*link = pl_marks_make_link(fd, &head.terms);
+	if ((__u64)pl_marks_syscall(SYS_lseek, fd, 0L, PL_MARKS_SEEK_END) ==
+	    pl_marks_size(&head.terms))
+		*link = pl_marks_make_link(fd, &head.terms);
 	if (*link)
 		pl_marks_count(&(*link)->region->nr_programs);
 	else
@@ -189,13 +198,17 @@ static inline struct pl_marks_link *pl_marks_find_tool(const char *variable)
 	__u64 fd = pl_marks_number(&variable), pid = pl_marks_number(&variable);
 	__u64 cookie = pl_marks_number(&variable);
 	struct pl_marks_link *link = 0;
-	char path[64] = "", *start;
+	char path[64] = "", target[sizeof("/memfd:" PL_MARKS_FILE)] = "", *start;
 	long reopened;
 
 	if (pl_marks_take_up((long)fd, cookie, &link))
 		return link;
 	/* Whatever ran this program has closed the descriptor. */
 	start = pl_marks_prefix(pl_marks_prefix(path + sizeof(path) - 1, "/fd/", fd), "/proc/", pid);
+	/* The tool may be gone, and that number another process's. */
+	pl_marks_syscall(SYS_readlinkat, PL_MARKS_AT_FDCWD, start, target, sizeof(target) - 1);
+	if (__builtin_strcmp(target, "/memfd:" PL_MARKS_FILE) != 0)
+		return 0;
 	reopened = pl_marks_syscall(SYS_openat, PL_MARKS_AT_FDCWD, start, PL_MARKS_OPEN_FLAGS);
 	if (reopened >= 0) {
 		pl_marks_take_up(reopened, cookie, &link);
@@ -216,9 +229,7 @@ static inline struct pl_marks_link *pl_marks_connect(void)
 	error = errno;
 	variable = getauxval(AT_SECURE) ? 0 : getenv(PL_MARKS_VARIABLE);
 	link = variable ? pl_marks_find_tool(variable) : 0;
-	if (!link)
-		pl_marks_set(&pl_marks_v1_alone, 1);
-	else if (!pl_marks_swap(&pl_marks_v1_link, &first, link))
+	if (link && !pl_marks_swap(&pl_marks_v1_link, &first, link))
 		pl_marks_unlink(link);
 	errno = error;
 	return pl_marks_acquire(&pl_marks_v1_link);
@@ -227,7 +238,9 @@ static inline struct pl_marks_link *pl_marks_connect(void)
 /* Before the program can close descriptors, clear its environment or give up its rights. */
 __attribute__((__constructor__)) static void pl_marks_connect_early(void)
 {
-	pl_marks_connect();
+	/* Only now is it sure: a mark can come before the C library has the environment. */
+	if (!pl_marks_connect())
+		pl_marks_set(&pl_marks_v1_alone, 1);
 }
 
 #endif /* PAIRLAT_MARKS_PROCESS_H */

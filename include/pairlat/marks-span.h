@@ -30,12 +30,13 @@ PL_MARKS_LOCAL __thread struct pl_marks_self pl_marks_v1_self = { ~0ULL, 0, 0 };
 /* With no lock prefix, these cost no more than plain code. */
 static inline void pl_marks_add(__u64 *total, __u64 more)
 {
-	__asm__ __volatile__("addq %1, %0" : "+m"(*total) : "er"(more) : "cc");
+	__asm__ __volatile__("add{q %1, %0| %0, %1}" : "+m"(*total) : "r"(more) : "cc");
 }
 
 static inline void pl_marks_add_wide(__u64 *high, __u64 *low, __uint128_t more)
 {
-	__asm__ __volatile__("addq %2, %0\n\tadcq %3, %1" : "+m"(*low), "+m"(*high)
+	__asm__ __volatile__("add{q %2, %0| %0, %2}\n\tadc{q %3, %1| %1, %3}"
+			     : "+m"(*low), "+m"(*high)
 			     : "r"((__u64)more), "r"((__u64)(more >> 64)) : "cc");
 }
 
@@ -43,8 +44,8 @@ static inline int pl_marks_change(__u64 *place, __u64 old, __u64 value)
 {
 	int changed;
 
-	__asm__ __volatile__("cmpxchgq %3, %1" : "=@ccz"(changed), "+m"(*place), "+a"(old)
-			     : "r"(value));
+	__asm__ __volatile__("cmpxchg{q %3, %1| %1, %3}"
+			     : "=@ccz"(changed), "+m"(*place), "+a"(old) : "r"(value));
 	return changed;
 }
 
@@ -108,7 +109,7 @@ static inline void pl_marks_set_up(struct pl_marks_link *link, struct pl_marks_s
 		pl_marks_swap(link->life, &life, pl_marks_count(&link->nr_lives));
 	life = pl_marks_get(link->life);
 	if (self->life != life) {
-		self->thread = pl_marks_claim_thread(link);
+		self->thread = pl_marks_claim_thread(link, life);
 		self->index = self->thread == PL_MARKS_NONE ? 0 :
 							      pl_marks_index_of(link, self->thread);
 		pl_marks_in_order();
@@ -124,11 +125,13 @@ pl_marks_find_cell(__u32 *mark, const char *name, int entering)
 {
 	struct pl_marks_link *link = pl_marks_connect();
 	struct pl_marks_self *self = &pl_marks_v1_self;
-	__u32 number = pl_marks_get(mark), offset = 0;
+	__u32 number = pl_marks_acquire(mark);
+	struct pl_marks_cell *cell;
 	struct pl_marks_name *entry;
 
 	if (!link || !number || (number == PL_MARKS_UNKNOWN && !pl_marks_is_wanted(link, name))) {
-		pl_marks_set(mark, 0);
+		if (link || pl_marks_get(&pl_marks_v1_alone))
+			pl_marks_set(mark, 0);
 		return 0;
 	}
 	if (number == PL_MARKS_UNKNOWN) {
@@ -137,34 +140,29 @@ pl_marks_find_cell(__u32 *mark, const char *name, int entering)
 			pl_marks_count(&link->region->missed);
 			return 0;
 		}
-		pl_marks_set(mark, number);
+		pl_marks_publish(mark, number);
 	}
 	if (self->life != pl_marks_get(link->life))
 		pl_marks_set_up(link, self);
 	pl_marks_in_order();
-	if (self->index)
-		offset = pl_marks_claim_cell(link, self->thread, number);
-	if (offset)
-		return pl_marks_cell_at(link->region, offset);
+	cell = self->index ? pl_marks_claim_cell(link, self->thread, number) : 0;
 	entry = &link->region->names[number];
-	pl_marks_count(entering ? &entry->no_room : &entry->unmatched);
-	return 0;
+	if (!cell)
+		__atomic_add_fetch(entering ? &entry->no_room : &entry->unmatched, 1,
+				   __ATOMIC_RELEASE);
+	return cell;
 }
 
-/* The cell, if all is in place. Then @link is set too. */
-static inline struct pl_marks_cell *pl_marks_known_cell(const struct pl_marks_link *link,
-							const __u32 *mark)
+/* The usual way to the cell. NULL if anything has yet to be set up. */
+static inline struct pl_marks_cell *pl_marks_known_cell(const __u32 *mark)
 {
+	const struct pl_marks_link *link = pl_marks_acquire(&pl_marks_v1_link);
 	const struct pl_marks_self *self = &pl_marks_v1_self;
-	__u32 offset;
 
 	if (pl_marks_rarely(!link || self->life != pl_marks_get(link->life)))
 		return 0;
 	pl_marks_in_order();
-	if (pl_marks_rarely(!self->index))
-		return 0;
-	offset = pl_marks_get(&self->index->cells[pl_marks_get(mark)]);
-	return pl_marks_rarely(!offset) ? 0 : pl_marks_cell_at(link->region, offset);
+	return self->index ? pl_marks_cell_of(link, self->index, pl_marks_get(mark)) : 0;
 }
 
 /* Returns the start that was at @place, or 0 if there was none, or a handler took it. */
@@ -190,12 +188,12 @@ static inline void pl_marks_begin(const struct pl_marks_link *link, struct pl_ma
 			pl_marks_add(&cell->replaced, 1);
 	} else {
 		top = (top + 1) % PL_MARKS_DEPTH;
-		pl_marks_set(&cell->top, top);
-		/* From here on a handler's spans go above this one. */
-		pl_marks_in_order();
-		if (pl_marks_rarely(pl_marks_take(&cell->starts[top])))
-			pl_marks_add(&cell->evicted, 1);
 	}
+	pl_marks_set(&cell->top, top);
+	/* From here on a handler's spans go above this one. */
+	pl_marks_in_order();
+	if (pl_marks_rarely(pl_marks_take(&cell->starts[top])))
+		pl_marks_add(&cell->evicted, 1);
 	/* Last, to keep our own work out of the span. */
 	pl_marks_publish(&cell->starts[top], pl_marks_now(link->terms.scale));
 }
@@ -236,17 +234,21 @@ static inline void pl_marks_end(const struct pl_marks_link *link, struct pl_mark
 /* These two are not inlined, so that a program which runs alone carries only a call. */
 static __attribute__((__noinline__, __unused__)) void pl_marks_enter(__u32 *mark, const char *name)
 {
-	struct pl_marks_cell *cell = pl_marks_known_cell(pl_marks_acquire(&pl_marks_v1_link), mark);
+	struct pl_marks_cell *cell = pl_marks_known_cell(mark);
 
-	if (cell || (cell = pl_marks_find_cell(mark, name, 1)))
+	if (pl_marks_rarely(!cell))
+		cell = pl_marks_find_cell(mark, name, 1);
+	if (cell)
 		pl_marks_begin(pl_marks_get(&pl_marks_v1_link), cell);
 }
 
 static __attribute__((__noinline__, __unused__)) void pl_marks_exit(__u32 *mark, const char *name)
 {
-	struct pl_marks_cell *cell = pl_marks_known_cell(pl_marks_acquire(&pl_marks_v1_link), mark);
+	struct pl_marks_cell *cell = pl_marks_known_cell(mark);
 
-	if (cell || (cell = pl_marks_find_cell(mark, name, 0)))
+	if (pl_marks_rarely(!cell))
+		cell = pl_marks_find_cell(mark, name, 0);
+	if (cell)
 		pl_marks_end(pl_marks_get(&pl_marks_v1_link), cell);
 }
 

@@ -20,6 +20,11 @@
 #if !defined(PAIRLAT_NO_MARKS) && defined(__linux__) && defined(__LP64__) && \
 	(defined(__x86_64__) || defined(__aarch64__))
 
+/* What follows is C, casts and all. */
+#ifdef __cplusplus
+#pragma GCC system_header
+#endif
+
 #include "marks-span.h"
 
 /* The array's size refuses a name that is empty or too long. */

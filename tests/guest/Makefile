@@ -12,7 +12,9 @@ all: $(HELPERS) $(SUBJECTS)
 # Static, because dynamic linking is most of the cost of starting a program under emulation.
 $(O)/%: helpers/%.c $(wildcard helpers/*.h)
 	@mkdir -p $(O)
-	$(CC) -D_GNU_SOURCE -Wall -Wextra $(CFLAGS) -static -pthread $(LDFLAGS) -o $@ $<
+	$(CC) -D_GNU_SOURCE -I../../include -Wall -Wextra $(CFLAGS) -static -pthread $(LDFLAGS) -o $@ $<
+
+$(O)/marked: $(wildcard ../../include/pairlat/*.h)
 
 # The program that the tests probe, linked in the other ways. Its tail calls need -O2.
 $(O)/subject-pie: LINK := -fPIE -pie

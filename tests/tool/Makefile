@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Builds the tool and probe under ASan and UBSan, in O=DIR.
+# Builds the tool and probe under ASan and UBSan, and the programs with marks, in O=DIR.
 
 O ?= ../../build/tool-tests
 OUT := $(abspath $(O))
@@ -7,12 +7,25 @@ SANITIZED := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 OBJECTS := $(patsubst ../../user/%.c,$(OUT)/%.o,$(wildcard ../../user/*.c ../../user/*/*.c)) \
 	$(OUT)/recipe-table.o
 
+MARKED := $(addprefix $(OUT)/,marked marked-address marked-thread marks-limits marks-v1)
+MARKED_CC = mkdir -p $(OUT) && $(CC) -Wall -Wextra -D_GNU_SOURCE -I../../include -O2 -pthread
+
+all: $(OUT)/probe $(MARKED)
+
 $(OUT)/probe: probe.c tool
 	$(CC) -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -I../../user -I../../include $(SANITIZED) \
 		-o $@ $< $(filter-out %/main.o,$(OBJECTS)) \
 		$(shell pkg-config --libs json-c libbpf libelf ncursesw) -lm
 
+$(OUT)/marked $(OUT)/marked-address $(OUT)/marked-thread: ../guest/helpers/marked.c
+	$(MARKED_CC) $(patsubst marked-%,-fsanitize=%,$(filter marked-%,$(@F))) -o $@ $<
+
+$(OUT)/marks-%: programs/marks-%.c
+	$(MARKED_CC) -o $@ $<
+
+$(MARKED): $(wildcard ../../include/pairlat/*.h)
+
 tool:
 	$(MAKE) -C ../../user O=$(OUT) CFLAGS='$(SANITIZED)'
 
-.PHONY: tool
+.PHONY: all tool

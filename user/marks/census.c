@@ -14,6 +14,8 @@
 /* Centuries of work. Below it, the sum of a ledger's terms cannot wrap. */
 #define MAX_COUNT	(1ULL << 59)
 #define MAX_LISTED	1000
+/* A child that is forked in a signal handler finishes the interrupted mark in its parent's cell. */
+#define STRAY_SPANS	64
 
 /* The thread that holds a place. */
 struct holder {
@@ -131,8 +133,9 @@ static __u64 read_figures(struct reader *reader, struct tally *tally,
 	sumsq |= READ(cell->sumsq_low);
 	tally->min = MIN(tally->min, ~READ(cell->inverted_min));
 	tally->max = MAX(tally->max, READ(cell->max));
-	expect(reader, *sum >= floor && tally->min <= tally->max,
-	       "a total is at odds with its histogram");
+	expect(reader, floor <= *sum + (__uint128_t)STRAY_SPANS * tally->max &&
+	       tally->min <= tally->max, "a total is at odds with its histogram");
+	reader->census->disturbed |= floor > *sum;
 	expect(reader, !__builtin_add_overflow(tally->sum, *sum, &tally->sum) &&
 	       !__builtin_add_overflow(tally->sumsq, sumsq, &tally->sumsq), "a total is too large");
 	return count;
@@ -164,7 +167,7 @@ static void read_cell(struct reader *reader, const struct pl_marks_cell *cell, _
 	__u32 thread = read_within(reader, &cell->thread, region->terms.max_threads - 1);
 	const struct holder *holder = &reader->holders[thread];
 	struct tally *tally = find_tally(reader, name);
-	__u64 terms[PL_NR_TERMS] = {}, accounted = 0, sum = 0, unsettled;
+	__u64 terms[PL_NR_TERMS] = {}, accounted = 0, sum = 0, unsettled, max;
 	__uint128_t ceiling = 0;
 
 	terms[PL_COMPLETED] = read_figures(reader, tally, cell, &sum, &ceiling);
@@ -178,10 +181,14 @@ static void read_cell(struct reader *reader, const struct pl_marks_cell *cell, _
 	terms[PL_ENTERED] = READ(cell->entered);
 	for (unsigned int term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
 		add_count(reader, &accounted, terms[term]);
-	expect(reader, accounted <= terms[PL_ENTERED], "more spans have ended than began");
-	unsettled = terms[PL_ENTERED] - accounted;
-	expect(reader, sum <= ceiling + (__uint128_t)unsettled * READ(cell->max),
+	unsettled = terms[PL_ENTERED] - MIN(accounted, terms[PL_ENTERED]);
+	max = READ(cell->max);
+	ceiling += (__uint128_t)unsettled * max;
+	expect(reader, accounted <= terms[PL_ENTERED] + STRAY_SPANS,
+	       "more spans have ended than began");
+	expect(reader, sum <= ceiling + (__uint128_t)STRAY_SPANS * max,
 	       "a total is at odds with its histogram");
+	reader->census->disturbed |= accounted > terms[PL_ENTERED] || sum > ceiling;
 	/* A thread can be killed inside a mark, with a span that is in no term. */
 	if (holder->dead && holder->turn == READ(pl_marks_threads(region->shared)[thread].turn)) {
 		terms[PL_ABANDONED] += terms[PL_OPEN] + unsettled;
@@ -200,8 +207,7 @@ static void read_cells(struct reader *reader)
 
 	reader->census->out_of_cells = nr == terms->max_cells;
 	for (__u32 i = 0; i < nr && !reader->fault; i++) {
-		const struct pl_marks_cell *cell =
-			pl_marks_cell_at(shared, pl_marks_cell_offset(terms, i));
+		const struct pl_marks_cell *cell = &pl_marks_cells(shared, terms)[i];
 		__u32 name = read_within(reader, &cell->name, PL_MARKS_NAMES - 2);
 
 		if (name)

@@ -29,6 +29,7 @@ struct census {
 	unsigned int foreign_version, nr_programs;
 	bool unmapped;		/* by some program */
 	bool out_of_cells;
+	bool disturbed;		/* some figures disagree, by a few spans */
 };
 
 /* Returns NULL, or what is amiss in the region. Either way the caller frees @census. */

@@ -44,6 +44,9 @@ static void warn_of_programs(struct pair *pair, const struct census *census, boo
 	if (census->unmapped)
 		warn(pair, "unmapped",
 		     "A program was left out, since it could not map the marks' memory. Raise its ulimit -v, or lower max_tasks=.");
+	if (census->disturbed)
+		warn(pair, "disturbed",
+		     "The figures disagree by a few spans. The program has overwritten them, or has run a mark in a child of vfork(), or of a fork in a signal handler.");
 	if (!last || pair->ledger[PL_ENTERED] || pair->ledger[PL_UNMATCHED])
 		return;
 	if (census->nr_programs)

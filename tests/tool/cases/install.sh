@@ -29,17 +29,19 @@ installs_and_uninstalls() {
 	local dest="$PWD/a b" prefix="$PWD/a b/opt/p"
 
 	stage
-	touch src/include/pairlat/marks.h
 	umask 077
 	run_make install DESTDIR="$dest" PREFIX=/opt/p
 	equal 'what is installed' "$(files_in "$dest" | grep -v /doc/pairlat/docs/ | xargs)" \
-		"$(echo lib/modules/9.9-test/updates/pairlat.ko opt/p/{bin/pairlat,include/pairlat/marks.h} \
+		"$(echo lib/modules/9.9-test/updates/pairlat.ko opt/p/bin/pairlat \
+			opt/p/include/pairlat/{hist,marks-{claim,layout,process,span},marks}.h \
 			opt/p/lib/systemd/system/pairlat-textfile.{service,timer} \
 			opt/p/share/{bash-completion/completions/pairlat,doc/pairlat/README.md} \
 			opt/p/share/man/man8/pairlat.8)"
 	diff -r -x '.*' -x pairlat.8 src/docs "$prefix/share/doc/pairlat/docs"
 	equal 'what others cannot read' "$(find "$dest" ! -perm -o=r)" ''
 	equal 'the version' "$("$prefix/bin/pairlat" --version)" "$(pairlat --version)"
+	echo 'int main(void) { PAIRLAT_EXIT(a); }' |
+		gcc -I"$prefix/include" -include pairlat/marks.h -fsyntax-only -x c -
 	grep '^ExecStart=/opt/p/bin/pairlat ' "$prefix/lib/systemd/system/pairlat-textfile.service"
 
 	touch "$prefix"/{bin,share/doc/pairlat}/mine
