@@ -67,7 +67,7 @@ lint:
 # Each part runs, whatever became of those before.
 bench:
 	@status=0; tests/bench/run $(guest) || status=1; tests/bench/scale/run $(guest) || status=1; \
-		tests/bench/host/run && exit $$status
+		tests/bench/marks/run $(guest) || status=1; tests/bench/host/run && exit $$status
 
 # Unlike the others, this loads modules into the running kernel, so it only explains itself until
 # LOAD_INTO names that kernel.

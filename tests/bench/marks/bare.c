@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "loop.h"
+
+void run_pairs(int pairs)
+{
+	for (int i = 0; i < pairs; i++)
+		work();
+}
