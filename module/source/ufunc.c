@@ -14,8 +14,12 @@
 #include "source/uprobe.h"
 #include "span/span.h"
 
+/*
+ * The entry and the return are separate consumers. Linux 7.3 keeps a list of
+ * those that are both, and after a fork can free it twice.
+ */
 struct function {
-	struct pl_uprobe probe;
+	struct pl_uprobe entry, leave;
 	char *name;
 };
 
@@ -104,8 +108,10 @@ static void detach_functions(struct pl_pair *pair)
 {
 	u32 op;
 
-	for (op = 0; op < pair->meter.nr_ops; op++)
-		pl_uprobe_detach(&function_of(pair, op)->probe);
+	for (op = 0; op < pair->meter.nr_ops; op++) {
+		pl_uprobe_detach(&function_of(pair, op)->entry);
+		pl_uprobe_detach(&function_of(pair, op)->leave);
+	}
 	pl_uprobe_unregister_sync();
 	pl_hook_remove(sched_process_exec, on_exec, &pair->meter);
 }
@@ -117,8 +123,10 @@ static int ufunc_attach(struct pl_pair *pair, struct pl_error *error)
 
 	if (err)
 		return err;
+	/* The return first, or calls that began in between would stay open. */
 	for (op = 0; !err && op < pair->meter.nr_ops; op++)
-		err = pl_uprobe_attach(&function_of(pair, op)->probe, error);
+		err = pl_uprobe_attach(&function_of(pair, op)->leave, error) ?:
+		      pl_uprobe_attach(&function_of(pair, op)->entry, error);
 	if (err)
 		detach_functions(pair);
 	return err;
@@ -127,7 +135,7 @@ static int ufunc_attach(struct pl_pair *pair, struct pl_error *error)
 /* A failed attach has undone itself. */
 static void ufunc_detach(struct pl_pair *pair)
 {
-	if (function_of(pair, 0)->probe.handle)
+	if (function_of(pair, 0)->entry.handle)
 		detach_functions(pair);
 }
 
@@ -136,7 +144,8 @@ static void ufunc_release(struct pl_pair *pair)
 	u32 op;
 
 	for (op = 0; op < pair->meter.nr_ops; op++) {
-		pl_uprobe_release(&function_of(pair, op)->probe);
+		pl_uprobe_release(&function_of(pair, op)->entry);
+		pl_uprobe_release(&function_of(pair, op)->leave);
 		kfree(function_of(pair, op)->name);
 	}
 }
@@ -162,18 +171,20 @@ static int parse_function(struct pl_pair *pair, u32 op, struct pl_token text, st
 	if (!function->name)
 		return -ENOMEM;
 	err = pl_token_decode(text, function->name, text.len + 1, error) ?:
-	      pl_uprobe_place(&function->probe, path, offset, (struct pl_token){}, error);
+	      pl_uprobe_place(&function->entry, path, offset, (struct pl_token){}, error) ?:
+	      pl_uprobe_place(&function->leave, path, offset, (struct pl_token){}, error);
 	for (other = 0; !err && other < op; other++) {
-		const struct pl_uprobe *probe = &function_of(pair, other)->probe;
+		const struct pl_uprobe *probe = &function_of(pair, other)->entry;
 
-		if (probe->offset == function->probe.offset &&
+		if (probe->offset == function->entry.offset &&
 		    d_real_inode(probe->path.dentry) == d_real_inode(path->dentry))
 			err = pl_fail(error, -EINVAL, offset, "%.*s is listed twice",
 				      PL_QUOTE(offset));
 	}
-	function->probe.op = &pair->meter.ops[op];
-	function->probe.consumer.handler = on_entry;
-	function->probe.consumer.ret_handler = on_return;
+	function->entry.op = &pair->meter.ops[op];
+	function->entry.consumer.handler = on_entry;
+	function->leave.op = &pair->meter.ops[op];
+	function->leave.consumer.ret_handler = on_return;
 	pair->meter.ops[op].name = function->name;
 	return err;
 }

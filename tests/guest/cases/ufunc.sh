@@ -144,6 +144,17 @@ odd_returns() {
 }
 check 'threads, tail calls, longjmp, fork and exec keep the ledger right' odd_returns
 
+# Linux 7.3 would free memory again in each child, if a pair's entry and return were one consumer.
+fork_after_sharing() {
+	probe "ufunc=$PIE:subject_fork" name=p "ufunc=$PIE:subject_fork" name=gone
+	paused "$PIE" fork 1 pause 1 fork 20
+	control del gone
+	resume_to_end
+	snapshot
+	ledger p completed=21 unmatched=21
+}
+check 'a function that two pairs have shared can fork' fork_after_sharing
+
 rally() {
 	probe "ufunc=$PIE:subject_p?ng" name=p
 	books 'rally 5' completed=11
