@@ -45,6 +45,25 @@ struct pl_record {
 	u64 missed;		/* the most that has been seen to be owed */
 };
 
+/*
+ * The event can fire again in this task on the way out of an interrupt. That
+ * hit would give up the task's place, which another could take under our hands.
+ */
+static unsigned long guard_place(void)
+{
+	unsigned long flags = 0;
+
+	if (!PL_PINNED_PROBES)
+		raw_local_irq_save(flags);
+	return flags;
+}
+
+static void unguard_place(unsigned long flags)
+{
+	if (!PL_PINNED_PROBES)
+		raw_local_irq_restore(flags);
+}
+
 /* The place for this hit's arguments, or NULL. With @claim, takes one if need be. */
 static struct pending *find_pending(const struct pl_record *record, bool claim)
 {
@@ -71,14 +90,17 @@ static void probe_before(void *data, unsigned long a1, unsigned long a2, unsigne
 	const unsigned long args[PL_RAW_ARGS] = { a1, a2, a3, a4, a5 };
 	const struct pl_record *record = data;
 	struct pending *pending;
+	unsigned long flags;
 
 	if (pl_span_irrelevant(record->op))
 		return;
+	flags = guard_place();
 	pending = find_pending(record, true);
 	if (pending) {
 		WRITE_ONCE(pending->task, current);
 		memcpy(pending->args, args, sizeof(args));
 	}
+	unguard_place(flags);
 }
 
 static noinline void deliver(const struct pl_record *record, const struct perf_raw_frag *raw)
@@ -133,12 +155,14 @@ static void probe_after(void *data)
 /* If this hit came from within another, that one then finds no arguments, and not ours. */
 static void probe_after_args(void *data)
 {
+	unsigned long flags = guard_place();
 	struct pending *pending = find_pending(data, false);
 
 	if (pending) {
 		/* Done with the place before the cmpxchg() of its next holder. */
 		smp_store_release(&pending->task, NULL);
 	}
+	unguard_place(flags);
 	probe_after(data);
 }
 
@@ -149,7 +173,7 @@ static long owed(const struct pl_record *record)
 
 	for_each_possible_cpu(cpu) {
 		/* Its CPU is changing it, and any recent value will do. */
-		sum -= data_race(per_cpu_ptr(record->cpus, cpu)->credit);
+		sum -= data_race(READ_ONCE(per_cpu_ptr(record->cpus, cpu)->credit));
 	}
 	return sum;
 }
