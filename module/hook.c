@@ -27,11 +27,11 @@ struct tracepoint *pl_hook_find(const char *name)
 	return lookup.found;
 }
 
-int pl_hook_add_named(const char *name, void *probe, void *data)
+int pl_hook_add_named(const char *name, void *probe, void *data, int prio)
 {
 	struct tracepoint *tp = pl_hook_find(name);
 
-	return tp ? tracepoint_probe_register(tp, probe, data) : -ENOENT;
+	return tp ? tracepoint_probe_register_prio(tp, probe, data, prio) : -ENOENT;
 }
 
 /* Waits for every probe that has been removed, and for all that any reached with preemption off. */

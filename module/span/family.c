@@ -105,7 +105,7 @@ int pl_family_start(struct pl_family *family)
 		enrol_living(family);
 		return 0;
 	}
-	err = pl_hook_add(sched_process_exec, on_exec, family);
+	err = pl_hook_add_prio(sched_process_exec, on_exec, family, PL_HOOK_FIRST);
 	if (err)
 		pl_hook_remove(sched_process_fork, on_fork, family);
 	return err;

@@ -127,6 +127,13 @@ from_exec() {
 }
 check 'from=exec counts only after a successful exec' from_exec
 
+sees_own_exec() {
+	run_tool enter=sched_process_exec exit=sched_process_exit by=filename 'if=arg1!=0' name=p \
+		-- /bin/true
+	equal 'the spans, and the missed hits' "${DATA[p/completed]}:${DATA[p/missed]}" 1:0
+}
+check 'from=exec takes that exec itself, with its fields and its arguments' sees_own_exec
+
 comm_glob() {
 	local name
 
