@@ -20,6 +20,7 @@ static const struct command {
 		"  pairlat run nfs -- make\n"
 		"  pairlat run syscall=read,write -- cp big /mnt/nfs\n"
 		"  pairlat run 'nfs:*' by=comm -i 10s\n"
+		"  pairlat run 'marks=*' syscall=fsync -- ./server\n"
 		"  pairlat run enter=nfs_getattr_enter exit=nfs_getattr_exit -d 1m --hist\n",
 		TAKES_FILE | TAKES_OUTPUT | TAKES_CLOCK | TAKES_COMMAND, command_run,
 	}, {
