@@ -97,9 +97,9 @@ static inline __u32 pl_marks_image(void)
 
 static inline void *pl_marks_map(__u64 size, long flags, long fd)
 {
-	long address = pl_marks_syscall(SYS_mmap, 0L, size, PL_MARKS_PROT_READ_WRITE, flags, fd, 0L);
+	long at = pl_marks_syscall(SYS_mmap, 0L, size, PL_MARKS_PROT_READ_WRITE, flags, fd, 0L);
 
-	return address == -1 ? 0 : (void *)address;
+	return at == -1 ? 0 : (void *)at;
 }
 
 static inline void pl_marks_unmap(void *address, __u64 size)
@@ -204,7 +204,8 @@ static inline struct pl_marks_link *pl_marks_find_tool(const char *variable)
 	if (pl_marks_take_up((long)fd, cookie, &link))
 		return link;
 	/* Whatever ran this program has closed the descriptor. */
-	start = pl_marks_prefix(pl_marks_prefix(path + sizeof(path) - 1, "/fd/", fd), "/proc/", pid);
+	start = pl_marks_prefix(path + sizeof(path) - 1, "/fd/", fd);
+	start = pl_marks_prefix(start, "/proc/", pid);
 	/* The tool may be gone, and that number another process's. */
 	pl_marks_syscall(SYS_readlinkat, PL_MARKS_AT_FDCWD, start, target, sizeof(target) - 1);
 	if (__builtin_strcmp(target, "/memfd:" PL_MARKS_FILE) != 0)

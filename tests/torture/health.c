@@ -15,7 +15,7 @@ static const char * const harmless[] = {
 	"hrtimer: interrupt took",
 	"sched: RT throttling activated",
 	"sched: DL replenish lagged too much",
-	/* An interrupt that was sent to a CPU as it went offline, and a task that was bound to it. */
+	/* An interrupt for a CPU that was going offline, and a task that was bound to it. */
 	"APIC: Stale IRR",
 	"no longer affine to cpu",
 };

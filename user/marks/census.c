@@ -154,7 +154,8 @@ static __u64 read_open(struct reader *reader, struct tally *tally,
 			continue;
 		reader->nr_listed++;
 		*APPEND(tally->open, tally->nr_open) = (struct open_mark){
-			marks_clock_age(reader->region->terms.scale, start), holder->pid, holder->tid
+			.age_ns = marks_clock_age(reader->region->terms.scale, start),
+			.pid = holder->pid, .tid = holder->tid,
 		};
 	}
 	return count;

@@ -107,7 +107,7 @@ static int read_max_rows(const struct reader *reader)
 static int agree_on(const struct reader *reader, unsigned int *shared, unsigned int given)
 {
 	if (*shared != UNSET && *shared != given)
-		return refuse_value(reader, "this word holds for all marks, and was given otherwise");
+		return refuse_value(reader, "this holds for all marks, and was given otherwise");
 	*shared = given;
 	return 0;
 }

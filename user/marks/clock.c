@@ -30,7 +30,7 @@ static bool cycles_are_trusted(void)
 	bool trusted = false;
 
 	for (char *rest = offered; rest && !trusted;)
-		trusted = !strcmp(strsep(&rest, " \n"), "tsc");
+		trusted = !strcmp(strsep(&rest, "\n "), "tsc");
 	free(offered);
 	return trusted && read_cycles();
 }

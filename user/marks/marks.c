@@ -73,11 +73,12 @@ static void add_row(struct pair *pair, const struct tally *tally, char *op)
 	};
 	for (unsigned int i = 0; i < PL_HIST_BUCKETS; i++)
 		if (tally->buckets[i])
-			*APPEND(value->buckets, value->nr_buckets) =
-				(struct pl_bucket){ pl_hist_low(i), pl_hist_high(i), tally->buckets[i] };
+			*APPEND(value->buckets, value->nr_buckets) = (struct pl_bucket){
+				pl_hist_low(i), pl_hist_high(i), tally->buckets[i]
+			};
 }
 
-static void add_open_span(struct pair *pair, const struct tally *tally, const struct open_mark *mark)
+static void add_open(struct pair *pair, const struct tally *tally, const struct open_mark *mark)
 {
 	struct open_span *span = APPEND(pair->spans, pair->nr_spans);
 	char *path = format("/proc/%d/task/%d/comm", mark->pid, mark->tid);
@@ -116,7 +117,7 @@ static __u64 fill_pair(struct pair *pair, const struct marks_pair *chosen,
 		for (unsigned int term = 0; term < PL_NR_TERMS; term++)
 			pair->ledger[term] += tally->ledger[term];
 		for (size_t j = 0; j < tally->nr_open; j++)
-			add_open_span(pair, tally, &tally->open[j]);
+			add_open(pair, tally, &tally->open[j]);
 		if (!tally->buckets)
 			continue;
 		if (has_row(grants, i, chosen->max_rows)) {
@@ -167,6 +168,7 @@ int marks_read(struct marks *marks, struct result *result, bool last)
 	for (size_t i = 0; !fault && i < marks->choice.nr_pairs; i++) {
 		const struct marks_pair *chosen = &marks->choice.pairs[i];
 		struct pair *pair = insert_pair(result, chosen->place);
+		__u64 folded;
 
 		pair->name = copy(chosen->name);
 		pair->definition = typed_spell(chosen->words, chosen->named ? NULL : chosen->name);
@@ -174,8 +176,8 @@ int marks_read(struct marks *marks, struct result *result, bool last)
 		pair->id = marks->first_id + i;
 		pair->scope = SCOPE_COMMAND;
 		pair->duration_ns = duration_ns;
-		marks_warn(pair, marks, &census, fill_pair(pair, chosen, &marks->grants[i], &census),
-			   last);
+		folded = fill_pair(pair, chosen, &marks->grants[i], &census);
+		marks_warn(pair, marks, &census, folded, last);
 		fault = pair_settle(pair);
 	}
 	census_free(&census);

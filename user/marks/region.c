@@ -76,7 +76,8 @@ int region_create(struct region *region, const struct marks_choice *choice)
 	status = marks_clock_scale(choice->clock, &region->terms.scale) ?: map_file(region);
 	if (status)
 		return status;
-	region->shared->greeting = (struct pl_marks_greeting){ region->cookie, PL_MARKS_VERSION, 0 };
+	region->shared->greeting.cookie = region->cookie;
+	region->shared->greeting.version = PL_MARKS_VERSION;
 	region->shared->terms = region->terms;
 	memcpy(region->shared->globs, region->globs, sizeof(region->globs));
 	return 0;

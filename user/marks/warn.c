@@ -22,7 +22,8 @@ static void warn_of_room(struct pair *pair, const struct marks *marks, const str
 	if (count[PL_NO_ROOM])
 		warn(pair, "max_tasks",
 		     "%llu enters were not timed, because there is room for %u %s. Raise max_tasks=%u.",
-		     count[PL_NO_ROOM], census->out_of_cells ? terms->max_cells : terms->max_threads,
+		     count[PL_NO_ROOM],
+		     census->out_of_cells ? terms->max_cells : terms->max_threads,
 		     census->out_of_cells ? "names in all threads together" : "threads at once",
 		     terms->max_threads);
 	if (count[PL_MISSED])
@@ -53,7 +54,8 @@ static void warn_of_programs(struct pair *pair, const struct census *census, boo
 		warn(pair, "no_marks", "The command reached no mark that matches. Try marks=*.");
 	else if (!census->foreign_version && !census->unmapped)
 		warn(pair, "no_marks",
-		     "No program with marks was seen. It must include <pairlat/marks.h>, not be setuid, and be given " PL_MARKS_VARIABLE " in its environment.");
+		     "No program with marks was seen. It must include <pairlat/marks.h>, not be setuid, and be given %s in its environment.",
+		     PL_MARKS_VARIABLE);
 }
 
 void marks_warn(struct pair *pair, const struct marks *marks, const struct census *census,

@@ -111,7 +111,7 @@ int main(int argc, char **argv)
 		if (!strcmp(argv[i], "truncate") && ftruncate(fd, 0))
 			warn("truncate");
 		else if (!strcmp(argv[i], "punch"))
-			fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, status.st_size);
+			fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, 1L << 40);
 		else if (argv[i][0] == 'r')
 			scribble(value);
 		else if (equals)
