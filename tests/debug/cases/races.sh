@@ -8,6 +8,13 @@ load_fixture || exit
 insmod "${FIXTURE_KO%/*}/pairlat_callee.ko" || exit
 defer rmmod pairlat_callee
 
+# By default it watches one access in some thousands.
+SKIP=/sys/module/kcsan/parameters/skip_watch
+if [[ $PAIRLAT_KERNEL == kcsan ]]; then
+	defer send $SKIP "$(<$SKIP)"
+	send $SKIP 300 || exit
+fi
+
 # work CPU COMMANDS: until the file "stop" appears.
 work() {
 	fx "cpu $1"

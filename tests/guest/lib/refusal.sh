@@ -11,7 +11,7 @@ mark_log() {
 
 # Sets LOG to what the kernel has logged since the mark.
 read_log() {
-	LOG=$(dmesg --notime | sed "1,/$LOG_MARK/d")
+	LOG=$(dmesg --notime | sed -n "/$LOG_MARK/,\$p" | sed 1d)
 }
 
 # caret_under WHAT TEXT FAULT: TEXT's last caret is under the start of FAULT, in the line above.
