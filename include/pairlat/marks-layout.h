@@ -49,6 +49,8 @@ struct pl_marks_name {
 	char text[PL_MARKS_NAME_BYTES];
 	/* The hits of threads that have no cell for it. */
 	__u64 no_room, unmatched;
+	/* A stack of cells that no thread has. Its top as in an index, under a count of changes. */
+	__u64 spare;
 };
 
 struct pl_marks_region {
@@ -70,7 +72,7 @@ struct pl_marks_region {
 	struct pl_marks_name names[PL_MARKS_NAMES];
 } __attribute__((__aligned__(4096)));
 
-/* Passes from a thread that has died to a new one, with its index and its cells. */
+/* A place, which passes from a thread that has died to a new one. */
 struct pl_marks_thread {
 	__u64 turn;		/* 0 at first, odd while it changes hands, and then even */
 	__u64 space;		/* the inode of its pid namespace; above 2^32 if that is unknown */
@@ -85,16 +87,16 @@ struct pl_marks_index {
 };
 
 /*
- * All about one name in one thread, which alone writes it. A span is in
- * @entered before it is in @starts, and leaves there before it is counted
+ * All about one name in one thread at a time, which alone writes it. A span is
+ * in @entered before it is in @starts, and leaves there before it is counted
  * elsewhere, last of all in @buckets. So a reader that goes the other way never
  * finds more than has entered.
  */
 struct pl_marks_cell {
 	__u32 name;		/* set after @thread; until then, 0 */
-	__u32 thread;
+	__u32 thread;		/* the place that has it, or had it last */
 	__u32 top;		/* of the innermost span, in @starts */
-	__u32 unused;
+	__u32 next_spare;
 	__u64 entered;
 	__u64 sum, inverted_min, max;	/* inverted, so that zeroed is empty */
 	__u64 sumsq_low, sumsq_high;

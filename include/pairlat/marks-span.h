@@ -8,7 +8,7 @@
 #ifndef PAIRLAT_MARKS_SPAN_H
 #define PAIRLAT_MARKS_SPAN_H
 
-#include "marks-claim.h"
+#include "marks-thread.h"
 
 /* Each mark keeps its name's number, or 0 if it is not wanted, or at first this. */
 #define PL_MARKS_UNKNOWN	(PL_MARKS_NAMES - 1)

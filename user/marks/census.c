@@ -14,6 +14,8 @@
 /* Centuries of work. Below it, the sum of a ledger's terms cannot wrap. */
 #define MAX_COUNT	(1ULL << 59)
 #define MAX_LISTED	1000
+#define COPY_TRIES	4
+#define SPANS_IN_A_COPY	256
 /* A child that is forked in a signal handler finishes the interrupted mark in its parent's cell. */
 #define STRAY_SPANS	64
 
@@ -22,6 +24,16 @@ struct holder {
 	__u64 turn;
 	pid_t pid, tid;
 	bool dead;
+};
+
+/* Of a cell. */
+struct copy {
+	__u64 terms[PL_NR_TERMS];
+	__u64 sum, min, max;
+	__uint128_t sumsq;
+	__u64 starts[PL_MARKS_DEPTH];	/* as many as are open */
+	unsigned int first, last;	/* of the buckets that were copied */
+	__u64 buckets[PL_HIST_BUCKETS];
 };
 
 struct reader {
@@ -104,100 +116,118 @@ static struct tally *find_tally(struct reader *reader, __u32 number)
 	return tally;
 }
 
-/* Returns the number of spans in the buckets. @ceiling is the most that they can add up to. */
-static __u64 read_figures(struct reader *reader, struct tally *tally,
-			  const struct pl_marks_cell *cell, __u64 *sum, __uint128_t *ceiling)
+/* In the order that struct pl_marks_cell asks for. */
+static void copy_once(struct copy *copy, const struct pl_marks_cell *cell)
 {
 	/* What lies outside these is newer, and reading it would give memory to unused pages. */
-	unsigned int first = pl_hist_index(~READ(cell->inverted_min));
-	unsigned int last = pl_hist_index(READ(cell->max));
-	__uint128_t floor = 0, sumsq;
-	__u64 count = 0;
-
-	for (unsigned int i = first; i <= last && !reader->fault; i++) {
-		__u64 spans = READ(cell->buckets[i]);
-
-		if (!spans)
-			continue;
-		if (!tally->buckets)
-			tally->buckets = zalloc(PL_HIST_BUCKETS, sizeof(*tally->buckets));
-		add_count(reader, &tally->buckets[i], spans);
-		add_count(reader, &count, spans);
-		floor += (__uint128_t)spans * pl_hist_low(i);
-		*ceiling += (__uint128_t)spans * pl_hist_high(i);
-	}
-	if (!count)
-		return 0;
-	*sum = READ(cell->sum);
-	sumsq = (__uint128_t)READ(cell->sumsq_high) << 64;
-	sumsq |= READ(cell->sumsq_low);
-	tally->min = MIN(tally->min, ~READ(cell->inverted_min));
-	tally->max = MAX(tally->max, READ(cell->max));
-	expect(reader, floor <= *sum + (__uint128_t)STRAY_SPANS * tally->max &&
-	       tally->min <= tally->max, "a total is at odds with its histogram");
-	reader->census->disturbed |= floor > *sum;
-	expect(reader, !__builtin_add_overflow(tally->sum, *sum, &tally->sum) &&
-	       !__builtin_add_overflow(tally->sumsq, sumsq, &tally->sumsq), "a total is too large");
-	return count;
-}
-
-static __u64 read_open(struct reader *reader, struct tally *tally,
-		       const struct pl_marks_cell *cell, const struct holder *holder)
-{
-	__u64 count = 0;
-
+	copy->first = pl_hist_index(~READ(cell->inverted_min));
+	copy->last = pl_hist_index(READ(cell->max));
+	for (unsigned int i = copy->first; i <= copy->last; i++)
+		copy->buckets[i] = READ(cell->buckets[i]);
+	copy->sum = READ(cell->sum);
+	copy->sumsq = (__uint128_t)READ(cell->sumsq_high) << 64;
+	copy->sumsq |= READ(cell->sumsq_low);
+	copy->min = ~READ(cell->inverted_min);
+	copy->max = READ(cell->max);
+	copy->terms[PL_REPLACED] = READ(cell->replaced);
+	copy->terms[PL_IGNORED] = READ(cell->ignored);
+	copy->terms[PL_EVICTED] = READ(cell->evicted);
+	copy->terms[PL_ABANDONED] = READ(cell->abandoned);
+	copy->terms[PL_UNMATCHED] = READ(cell->unmatched);
+	copy->terms[PL_BACKWARD] = READ(cell->backward);
+	copy->terms[PL_OPEN] = 0;
 	for (size_t i = 0; i < PL_MARKS_DEPTH; i++) {
 		__u64 start = READ(cell->starts[i]);
 
-		count += !!start;
-		if (!start || holder->dead || reader->nr_listed == MAX_LISTED)
-			continue;
-		reader->nr_listed++;
-		*APPEND(tally->open, tally->nr_open) = (struct open_mark){
-			.age_ns = marks_clock_age(reader->region->terms.scale, start),
-			.pid = holder->pid, .tid = holder->tid,
-		};
+		if (start)
+			copy->starts[copy->terms[PL_OPEN]++] = start;
 	}
-	return count;
+	copy->terms[PL_ENTERED] = READ(cell->entered);
 }
 
-/* In the order that struct pl_marks_cell asks for. */
+/* If the tool is preempted halfway, the sum runs far ahead of the buckets, and spoils the mean. */
+static void copy_cell(struct copy *copy, const struct pl_marks_cell *cell)
+{
+	for (int tries = 0; tries < COPY_TRIES; tries++) {
+		__u64 before = READ(cell->entered);
+
+		copy_once(copy, cell);
+		if (copy->terms[PL_ENTERED] - before <= SPANS_IN_A_COPY)
+			return;
+	}
+}
+
+/* Sets the completed term, and returns how many spans are in no term. */
+static __u64 check_copy(struct reader *reader, struct copy *copy)
+{
+	__u64 *terms = copy->terms, accounted = 0, unsettled;
+	__uint128_t floor = 0, ceiling = 0, slack = (__uint128_t)STRAY_SPANS * copy->max;
+
+	for (unsigned int i = copy->first; i <= copy->last && !reader->fault; i++) {
+		add_count(reader, &terms[PL_COMPLETED], copy->buckets[i]);
+		floor += (__uint128_t)copy->buckets[i] * pl_hist_low(i);
+		ceiling += (__uint128_t)copy->buckets[i] * pl_hist_high(i);
+	}
+	for (unsigned int term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
+		add_count(reader, &accounted, terms[term]);
+	unsettled = terms[PL_ENTERED] - MIN(accounted, terms[PL_ENTERED]);
+	/* A span is in the sum before it is in a bucket, and its thread may die in between. */
+	ceiling += ((__uint128_t)unsettled + terms[PL_ABANDONED]) * copy->max;
+	expect(reader, floor <= copy->sum + slack &&
+	       (!terms[PL_COMPLETED] || (copy->sum <= ceiling + slack && copy->min <= copy->max)),
+	       "a total is at odds with its histogram");
+	expect(reader, accounted <= terms[PL_ENTERED] + STRAY_SPANS,
+	       "more spans have ended than began");
+	reader->census->disturbed |= accounted > terms[PL_ENTERED] || floor > copy->sum ||
+				     copy->sum > ceiling;
+	return unsettled;
+}
+
+static void add_figures(struct reader *reader, struct tally *tally, const struct copy *copy)
+{
+	if (!tally->buckets)
+		tally->buckets = zalloc(PL_HIST_BUCKETS, sizeof(*tally->buckets));
+	for (unsigned int i = copy->first; i <= copy->last; i++)
+		add_count(reader, &tally->buckets[i], copy->buckets[i]);
+	tally->min = MIN(tally->min, copy->min);
+	tally->max = MAX(tally->max, copy->max);
+	expect(reader, !__builtin_add_overflow(tally->sum, copy->sum, &tally->sum) &&
+	       !__builtin_add_overflow(tally->sumsq, copy->sumsq, &tally->sumsq),
+	       "a total is too large");
+}
+
+static void list_open(struct reader *reader, struct tally *tally, const struct copy *copy,
+		      const struct holder *holder)
+{
+	for (size_t i = 0; i < copy->terms[PL_OPEN] && reader->nr_listed < MAX_LISTED; i++) {
+		reader->nr_listed++;
+		*APPEND(tally->open, tally->nr_open) =
+			(struct open_mark){ copy->starts[i], holder->pid, holder->tid };
+	}
+}
+
 static void read_cell(struct reader *reader, const struct pl_marks_cell *cell, __u32 name)
 {
 	const struct region *region = reader->region;
 	__u32 thread = read_within(reader, &cell->thread, region->terms.max_threads - 1);
 	const struct holder *holder = &reader->holders[thread];
 	struct tally *tally = find_tally(reader, name);
-	__u64 terms[PL_NR_TERMS] = {}, accounted = 0, sum = 0, unsettled, max;
-	__uint128_t ceiling = 0;
+	struct copy copy = {};
+	__u64 unsettled;
 
-	terms[PL_COMPLETED] = read_figures(reader, tally, cell, &sum, &ceiling);
-	terms[PL_REPLACED] = READ(cell->replaced);
-	terms[PL_IGNORED] = READ(cell->ignored);
-	terms[PL_EVICTED] = READ(cell->evicted);
-	terms[PL_ABANDONED] = READ(cell->abandoned);
-	terms[PL_UNMATCHED] = READ(cell->unmatched);
-	terms[PL_BACKWARD] = READ(cell->backward);
-	terms[PL_OPEN] = read_open(reader, tally, cell, holder);
-	terms[PL_ENTERED] = READ(cell->entered);
-	for (unsigned int term = PL_COMPLETED; term <= PL_NO_ROOM; term++)
-		add_count(reader, &accounted, terms[term]);
-	unsettled = terms[PL_ENTERED] - MIN(accounted, terms[PL_ENTERED]);
-	max = READ(cell->max);
-	ceiling += (__uint128_t)unsettled * max;
-	expect(reader, accounted <= terms[PL_ENTERED] + STRAY_SPANS,
-	       "more spans have ended than began");
-	expect(reader, sum <= ceiling + (__uint128_t)STRAY_SPANS * max,
-	       "a total is at odds with its histogram");
-	reader->census->disturbed |= accounted > terms[PL_ENTERED] || sum > ceiling;
-	/* A thread can be killed inside a mark, with a span that is in no term. */
-	if (holder->dead && holder->turn == READ(pl_marks_threads(region->shared)[thread].turn)) {
-		terms[PL_ABANDONED] += terms[PL_OPEN] + unsettled;
-		terms[PL_OPEN] = 0;
+	copy_cell(&copy, cell);
+	unsettled = check_copy(reader, &copy);
+	if (holder->dead && holder->turn == READ(pl_marks_threads(region->shared)[thread].turn) &&
+	    thread == READ(cell->thread)) {
+		copy.terms[PL_ABANDONED] += copy.terms[PL_OPEN] + unsettled;
+		copy.terms[PL_OPEN] = 0;
 	}
+	if (copy.terms[PL_COMPLETED])
+		add_figures(reader, tally, &copy);
+	list_open(reader, tally, &copy, holder);
 	for (unsigned int term = 0; term < PL_NR_TERMS; term++)
-		add_count(reader, &tally->ledger[term], terms[term]);
-	add_count(reader, &reader->census->entered, terms[PL_ENTERED]);
+		add_count(reader, &tally->ledger[term], copy.terms[term]);
+	add_count(reader, &reader->census->entered, copy.terms[PL_ENTERED]);
 }
 
 static void read_cells(struct reader *reader)
@@ -244,6 +274,7 @@ const char *census_take(struct census *census, const struct region *region)
 	*census = (struct census){
 		.tallies = zalloc(PL_MARKS_NAMES, sizeof(struct tally)),
 		.nr_tallies = PL_MARKS_NAMES,
+		.scale = region->terms.scale,
 		.foreign_version = READ(shared->greeting.foreign),
 		.nr_programs = READ(shared->nr_programs),
 		.unmapped = READ(shared->nr_failures),
@@ -252,6 +283,7 @@ const char *census_take(struct census *census, const struct region *region)
 	read_holders(&reader);
 	read_cells(&reader);
 	read_losses(&reader);
+	census->now = marks_clock_now(region->terms.scale);
 	free(reader.holders);
 	return reader.fault;
 }

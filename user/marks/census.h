@@ -7,7 +7,7 @@
 #include "result.h"
 
 struct open_mark {
-	__u64 age_ns;
+	__u64 start;
 	pid_t pid, tid;		/* 0 if the tool's pid namespace does not know them by these */
 };
 
@@ -26,6 +26,8 @@ struct census {
 	size_t nr_tallies;
 	__u64 entered;		/* all of them */
 	__u64 missed;
+	__u64 now;		/* on the marks' clock, which has this scale */
+	__u64 scale;
 	unsigned int foreign_version, nr_programs;
 	bool unmapped;		/* by some program */
 	bool out_of_cells;

@@ -78,10 +78,13 @@ int marks_clock_scale(enum marks_clock choice, __u64 *scale)
 	return 0;
 }
 
-__u64 marks_clock_age(__u64 scale, __u64 start)
+__u64 marks_clock_now(__u64 scale)
 {
-	__u64 now = scale ? read_cycles() : pace_now();
+	return scale ? read_cycles() : pace_now();
+}
 
+__u64 marks_clock_between(__u64 scale, __u64 start, __u64 now)
+{
 	if (now < start)
 		return 0;
 	return scale ? (__uint128_t)(now - start) * scale >> 32 : now - start;

@@ -6,7 +6,8 @@
 #include "marks/choice.h"
 
 int marks_clock_scale(enum marks_clock choice, __u64 *scale);
-/* The nanoseconds since a mark read @start, or 0 if that is yet to come. */
-__u64 marks_clock_age(__u64 scale, __u64 start);
+__u64 marks_clock_now(__u64 scale);
+/* In nanoseconds; 0 if @start is the later. */
+__u64 marks_clock_between(__u64 scale, __u64 start, __u64 now);
 
 #endif /* PAIRLAT_MARKS_CLOCK_H */

@@ -5,6 +5,7 @@
 
 #include <pairlat/data.h>
 
+#include "marks/clock.h"
 #include "marks/marks.h"
 #include "pace.h"
 #include "text.h"
@@ -78,14 +79,15 @@ static void add_row(struct pair *pair, const struct tally *tally, char *op)
 			};
 }
 
-static void add_open(struct pair *pair, const struct tally *tally, const struct open_mark *mark)
+static void add_open(struct pair *pair, const struct census *census, const struct tally *tally,
+		     const struct open_mark *mark)
 {
 	struct open_span *span = APPEND(pair->spans, pair->nr_spans);
 	char *path = format("/proc/%d/task/%d/comm", mark->pid, mark->tid);
 	char *comm = read_at(AT_FDCWD, path);
 
 	span->row.op = op_of(tally);
-	span->age_ns = mark->age_ns;
+	span->age_ns = marks_clock_between(census->scale, mark->start, census->now);
 	span->tid = (__u32)mark->tid;
 	span->key = format("%llu", span->tid);
 	/* Less the newline. */
@@ -117,7 +119,7 @@ static __u64 fill_pair(struct pair *pair, const struct marks_pair *chosen,
 		for (unsigned int term = 0; term < PL_NR_TERMS; term++)
 			pair->ledger[term] += tally->ledger[term];
 		for (size_t j = 0; j < tally->nr_open; j++)
-			add_open(pair, tally, &tally->open[j]);
+			add_open(pair, census, tally, &tally->open[j]);
 		if (!tally->buckets)
 			continue;
 		if (has_row(grants, i, chosen->max_rows)) {

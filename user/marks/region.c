@@ -18,7 +18,7 @@
 
 _Static_assert(PL_MARKS_SEALS == (F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW), "the seals");
 /* Programs have been built with these, hist.h's share included. */
-_Static_assert(sizeof(struct pl_marks_region) == 368640 && sizeof(struct pl_marks_thread) == 32 &&
+_Static_assert(sizeof(struct pl_marks_region) == 401408 && sizeof(struct pl_marks_thread) == 32 &&
 	       sizeof(struct pl_marks_cell) == 12288 && PL_HIST_BUCKETS == 1217, "version 1");
 
 /* Sealed, it cannot be cut short under anyone's mapping. Only the pages in use take memory. */

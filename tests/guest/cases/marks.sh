@@ -39,15 +39,20 @@ needs_no_rights() {
 check 'marks need neither root nor the module, and a setuid program ignores the tool' \
 	needs_no_rights
 
-# Each of these is process 1, and is in its span while the other comes and goes.
+# Two threads have the same numbers, and one is in its span while the other, and more, come and go.
 tells_namespaces_apart() {
-	local jail
+	local start
 
-	for jail in nap=0 jail; do
-		run_tool 'marks=*' -- bash -c "unshare -pf marked $jail +a nap=1500000 -a &
-			unshare -pf marked nap=500000 $jail -a +b; marked threads-in-turn=3 -a; wait"
+	# A child of process 1 that has no /proc cannot tell its namespace.
+	for start in '' 'jail forks=1'; do
+		run_tool 'marks=*' -- bash -ec "coproc unshare -pf marked $start +a pause -a
+			read -r <&\${COPROC[0]}
+			unshare -pf marked $start -a +b
+			marked threads-in-turn=3 -a
+			echo >&\${COPROC[1]}
+			wait"
 		equal 'the spans' "${DATA[marks/a/count]}:${DATA[marks/unmatched]}" 1:4
-		at_least 'its length' "${DATA[marks/a/min]}" 1490000000
+		equal 'the abandoned' "${DATA[marks/abandoned]}" 0
 	done
 	run_tool 'marks=*' max_tasks=8 -- marked jail forks-in-turn=40 spans=1
 	equal 'the spans of workers that have no /proc' "${DATA[marks/completed]}" 40

@@ -88,6 +88,15 @@ static void start_idlers(long count)
 	pthread_barrier_destroy(&everyone);
 }
 
+/* Prints a line, and waits for one. */
+static void pause_for_line(void)
+{
+	char byte = '\n';
+
+	if (write(STDOUT_FILENO, &byte, 1) != 1 || read(STDIN_FILENO, &byte, 1) != 1)
+		errx(1, "nobody ended the pause");
+}
+
 static void lose_sight_of_proc(void)
 {
 	if (chroot("/dev") || chdir("/"))
@@ -193,6 +202,8 @@ static void take_step(const char *step, long count)
 		usleep(count);
 	else if (is(step, "meet"))
 		pthread_barrier_wait(&everyone);
+	else if (is(step, "pause"))
+		pause_for_line();
 	else if (is(step, "idle"))
 		start_idlers(count);
 	else if (is(step, "raise"))

@@ -33,7 +33,7 @@ installs_and_uninstalls() {
 	run_make install DESTDIR="$dest" PREFIX=/opt/p
 	equal 'what is installed' "$(files_in "$dest" | grep -v /doc/pairlat/docs/ | xargs)" \
 		"$(echo lib/modules/9.9-test/updates/pairlat.ko opt/p/bin/pairlat \
-			opt/p/include/pairlat/{hist,marks-{claim,layout,process,span},marks}.h \
+			opt/p/include/pairlat/{hist,marks-{cell,layout,process,span,thread},marks}.h \
 			opt/p/lib/systemd/system/pairlat-textfile.{service,timer} \
 			opt/p/share/{bash-completion/completions/pairlat,doc/pairlat/README.md} \
 			opt/p/share/man/man8/pairlat.8)"

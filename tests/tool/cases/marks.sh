@@ -143,7 +143,14 @@ has_room() {
 		timing max_tasks=64 -- marked $how-in-turn=2000 -a spans=2 +a
 		books 'abandoned=2000 completed=4000 entered=6000 unmatched=2000' work=4000 abandoned
 	done
-	# Each place would keep cells for five names, and there are only 1,024.
+	# While the tool reads, and with rivals for each place.
+	timing max_tasks=64 -i 10ms -- marked forks=4 threads-in-turn=500 spans=100 +a
+	pairlat show ./out --json >merged 2>said
+	mv merged out
+	books 'abandoned=2000 completed=200000 entered=202000' work=200000 abandoned
+	# If places grew, or kept a cell for each name that they have seen, 1,024 would not do.
+	timing 'marks=work*' max_tasks=64 -- marks-limits crowds
+	holds out '.pairs[0].ledger | [.completed, .no_room]' "[$(<printed),0]"
 	timing max_tasks=256 -- marked idle=100 threads-in-turn=3000 +a -a +b -b +cc -cc spans=1 \
 		recurse=1
 	holds out '.pairs[0].ledger | [.completed, .no_room]' '[15100,0]'
@@ -170,10 +177,11 @@ bears_signals() {
 		holds out ".pairs[0].ledger | [.entered == .completed + .abandoned + .evicted,
 			.completed > $(<printed), .entered < 2 * $(<printed), .abandoned > 20, .unmatched]" \
 			'[true,true,true,true,0]'
+		holds out '[.pairs[0].warnings[].kind]' '["abandoned"]'
 	done
 	timing marks=work again=replace -- marks-limits interrupt-once
-	holds out '.pairs[0].ledger | [.entered - .completed - .replaced, .evicted, .abandoned]' \
-		'[0,0,0]'
+	holds out ".pairs[0].ledger | [.entered >= 3 * $(<printed) - 1, .completed + .replaced ==
+		.entered, .evicted]" '[true,true,0]'
 	timing marks=work marks=first -- marks-limits silent
 	books 'completed=1000 entered=1000' work=1000
 	PAIRLAT_MARKS='' marks-limits silent
@@ -266,14 +274,14 @@ distrusts_the_program() {
 	for harm in 'punch:header has changed' '24=1:header has changed' '128=63:header has changed' \
 		'40=4095:beyond its limit' '44=4097:beyond its limit' '48=0xffffffff:beyond its limit' \
 		'-0=4095:beyond its limit' '-4=4096:beyond its limit' '-0=2:not asked for' \
-		'37072=0x1b:not asked for' '37132=0x41414141:not asked for' \
+		'37080=0x1b:not asked for' '37140=0x41414141:not asked for' \
 		'-64=100:more spans have ended' '-20=0xffffffff:too large' '-3328=1000:at odds' \
 		'-28=5:at odds'; do
 		exits 1 "${harm#*:}" pairlat run 'marks=o*' -o out -- marks-v1 "${harm%%:*}"
 		contains 'the error' "$(<stderr)" "the command has overwritten its marks' memory"
 	done
 	[[ ! -e out ]] || fail 'a report was written'
-	for harm in -16=1 -24=5 -24=5000; do
+	for harm in -16=1 -24=5 -24=9000; do
 		timing 'marks=o*' -- marks-v1 $harm
 		holds out '.pairs[0].warnings[0].kind' '"disturbed"'
 	done

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: marks-limits interrupt | interrupt-once | jump | kill | silent | names
+ * Usage: marks-limits interrupt | interrupt-once | jump | kill | silent | names | crowds
  *
  * Puts marks where they are least comfortable, and prints how often it did. The first four use
  * x86's trap flag to cut in after each instruction of a span.
@@ -8,6 +8,7 @@
 #include <err.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -22,8 +23,11 @@
 #define TRAP_FLAG	0x100
 #define ROUNDS		20
 #define NAMES		4100
+#define CROWDS		100L
+#define CROWD		24
 
 static volatile long traps, chosen_trap;
+static pthread_barrier_t crowd;
 static sigjmp_buf escape;
 
 static __attribute__((__noinline__)) void span(void)
@@ -150,18 +154,48 @@ static long silent(void)
 	_exit(0);
 }
 
-/* As that many marks would, which would take long to compile. */
+/* As one of many marks would, which would take long to compile. */
+static void numbered_span(long number)
+{
+	__u32 mark = PL_MARKS_UNKNOWN;
+	char name[32];
+
+	snprintf(name, sizeof(name), "work%ld", number);
+	pl_marks_enter(&mark, name);
+	pl_marks_exit(&mark, name);
+}
+
 static long names(void)
 {
-	for (int i = 0; i < NAMES; i++) {
-		__u32 mark = PL_MARKS_UNKNOWN;
-		char name[16];
-
-		snprintf(name, sizeof(name), "work%d", i);
-		pl_marks_enter(&mark, name);
-		pl_marks_exit(&mark, name);
-	}
+	for (int i = 0; i < NAMES; i++)
+		numbered_span(i);
 	return NAMES;
+}
+
+static void *join_crowd(void *number)
+{
+	numbered_span(*(long *)number);
+	pthread_barrier_wait(&crowd);
+	return NULL;
+}
+
+/* Crowds of threads come and go. In each, no two use the same name. */
+static long crowds(void)
+{
+	pthread_t threads[CROWD];
+	long numbers[CROWD];
+
+	pthread_barrier_init(&crowd, NULL, CROWD);
+	for (long round = 0; round < CROWDS; round++) {
+		for (long i = 0; i < CROWD; i++) {
+			numbers[i] = (i + round * 7) % CROWDS;
+			if (pthread_create(&threads[i], NULL, join_crowd, &numbers[i]))
+				errx(1, "cannot start a thread");
+		}
+		for (long i = 0; i < CROWD; i++)
+			pthread_join(threads[i], NULL);
+	}
+	return CROWDS * CROWD;
 }
 
 int main(int argc, char **argv)
@@ -172,6 +206,7 @@ int main(int argc, char **argv)
 	} ways[] = {
 		{ "interrupt", interrupt }, { "interrupt-once", interrupt_once }, { "jump", jump },
 		{ "kill", kill_each }, { "silent", silent }, { "names", names },
+		{ "crowds", crowds },
 	};
 
 	set_up_thread();

@@ -16,12 +16,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define THREADS_AT	368640
+#define THREADS_AT	401408
 #define THREAD_BYTES	32
 #define INDEX_BYTES	16384
 #define CELL_BYTES	12288
 #define NAMES_AT	36992
-#define NAME_BYTES	80
+#define NAME_BYTES	88
 
 static unsigned char *file, *cell;
 

@@ -1,107 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * For marks.h: gives a name its number, a thread its place, and the two of them
- * a cell. Nothing here waits, since the other party may be the code that this
- * signal handler has interrupted, or a process that has been killed.
+ * For marks.h: gives a thread its place. Nothing here waits, since the other
+ * party may be a process that has been killed.
  */
-#ifndef PAIRLAT_MARKS_CLAIM_H
-#define PAIRLAT_MARKS_CLAIM_H
+#ifndef PAIRLAT_MARKS_THREAD_H
+#define PAIRLAT_MARKS_THREAD_H
 
-#include "marks-process.h"
+#include "marks-cell.h"
 
-#define PL_MARKS_NONE		0xffffffffU
 /* How many threads a new one tests for life, unless a whole search is due. */
 #define PL_MARKS_TESTS		8
-
-/* Returns the next number below @limit, or PL_MARKS_NONE. */
-static inline __u32 pl_marks_draw(__u32 *count, __u32 limit)
-{
-	__u32 number = pl_marks_get(count);
-
-	while (number < limit) {
-		if (pl_marks_swap(count, &number, number + 1))
-			return number;
-	}
-	return PL_MARKS_NONE;
-}
-
-static inline int pl_marks_is_wanted(const struct pl_marks_link *link, const char *name)
-{
-	__u32 i;
-
-	for (i = 0; i < link->terms.nr_globs && i < PL_MARKS_GLOBS; i++) {
-		if (pl_marks_glob_matches(link->region->globs[i], name))
-			return 1;
-	}
-	return 0;
-}
-
-/* Returns 0 if there is no room. */
-static inline __u32 pl_marks_add_name(struct pl_marks_region *region, const char *name)
-{
-	__u32 number = pl_marks_draw(&region->nr_names, PL_MARKS_NAMES - 2) + 1;
-
-	if (number)
-		__builtin_memcpy(region->names[number].text, name, __builtin_strlen(name));
-	return number;
-}
-
-/* Likewise. Of two that race to add a name, one leaves an entry that nothing uses. */
-static inline __u32 pl_marks_number_name(struct pl_marks_region *region, const char *name)
-{
-	__u32 hash = 0, own = 0, i;
-
-	for (i = 0; name[i]; i++)
-		hash = (hash + (unsigned char)name[i]) * 2654435761U;
-	for (i = 0; i < PL_MARKS_PLACES; i++) {
-		__u32 *place = &region->places[((hash >> 16) + i) % PL_MARKS_PLACES];
-		__u32 number = pl_marks_acquire(place);
-
-		if (!number) {
-			own = own ? own : pl_marks_add_name(region, name);
-			if (!own || pl_marks_swap(place, &number, own))
-				return own;
-		}
-		if (number < PL_MARKS_NAMES - 1 &&
-		    !__builtin_strcmp(region->names[number].text, name))
-			return number;
-	}
-	return 0;
-}
-
-static inline struct pl_marks_index *pl_marks_index_of(const struct pl_marks_link *link,
-						       __u32 thread)
-{
-	return (struct pl_marks_index *)(void *)((char *)link->region +
-						 pl_marks_index_offset(&link->terms, thread));
-}
-
-/* NULL if there is none. No other process can steer this one's writes out of the file. */
-static inline struct pl_marks_cell *pl_marks_cell_of(const struct pl_marks_link *link,
-						     const struct pl_marks_index *index, __u32 name)
-{
-	__u32 number = pl_marks_get(&index->cells[name]) - 1;
-
-	return number < link->terms.max_cells ? &link->cells[number] : 0;
-}
-
-/* NULL if there is no room. */
-static inline struct pl_marks_cell *pl_marks_claim_cell(const struct pl_marks_link *link,
-							__u32 thread, __u32 name)
-{
-	struct pl_marks_index *index = pl_marks_index_of(link, thread);
-	__u32 none = pl_marks_get(&index->cells[name]);
-	__u32 number = none ? PL_MARKS_NONE :
-			      pl_marks_draw(&link->region->nr_cells, link->terms.max_cells);
-
-	if (number != PL_MARKS_NONE) {
-		pl_marks_set(&link->cells[number].thread, thread);
-		pl_marks_publish(&link->cells[number].name, name);
-		/* This fails if a signal handler got there first. */
-		pl_marks_swap(&index->cells[name], &none, number + 1);
-	}
-	return pl_marks_cell_of(link, index, name);
-}
 
 /* Copies the holder of @place. Returns 0 if that is changing. */
 static inline int pl_marks_read_thread(const struct pl_marks_thread *place,
@@ -116,29 +24,11 @@ static inline int pl_marks_read_thread(const struct pl_marks_thread *place,
 	return !(holder->turn & 1) && holder->turn == pl_marks_get(&place->turn);
 }
 
-/* By subtraction, since a thread that was killed inside a mark leaves a span in no term. */
-static inline void pl_marks_abandon_spans(struct pl_marks_cell *cell)
-{
-	__u64 entered = pl_marks_get(&cell->entered), ended = pl_marks_get(&cell->replaced);
-	__u32 last = pl_hist_index(pl_marks_get(&cell->max)), i;
-
-	ended += pl_marks_get(&cell->ignored) + pl_marks_get(&cell->evicted);
-	for (i = pl_hist_index(~pl_marks_get(&cell->inverted_min)); i <= last; i++)
-		ended += pl_marks_get(&cell->buckets[i]);
-	if (entered <= ended + pl_marks_get(&cell->abandoned))
-		return;
-	for (i = 0; i < PL_MARKS_DEPTH; i++)
-		pl_marks_set(&cell->starts[i], 0);
-	pl_marks_publish(&cell->abandoned, entered - ended);
-}
-
 /* Gives the place to @self, unless it has changed hands since @turn. */
 static inline int pl_marks_take_over(const struct pl_marks_link *link, __u32 thread, __u64 turn,
 				     const struct pl_marks_thread *self)
 {
 	struct pl_marks_thread *place = &pl_marks_threads(link->region)[thread];
-	const struct pl_marks_index *index = pl_marks_index_of(link, thread);
-	__u32 nr_names = turn ? pl_marks_get(&link->region->nr_names) : 0, name;
 
 	if (!pl_marks_swap(&place->turn, &turn, turn + 1))
 		return 0;
@@ -149,12 +39,8 @@ static inline int pl_marks_take_over(const struct pl_marks_link *link, __u32 thr
 	pl_marks_publish(&place->image, self->image);
 	pl_marks_publish(&place->library, self->library);
 	pl_marks_publish(&place->turn, turn + 2);
-	for (name = 1; name <= nr_names && name < PL_MARKS_NAMES; name++) {
-		struct pl_marks_cell *cell = pl_marks_cell_of(link, index, name);
-
-		if (cell)
-			pl_marks_abandon_spans(cell);
-	}
+	if (turn)
+		pl_marks_release_cells(link, thread);
 	return 1;
 }
 
@@ -228,9 +114,9 @@ static inline __u64 pl_marks_find_space(struct pl_marks_link *link, __u64 life, 
 }
 
 /*
- * Each place keeps its cells, so there should be few more than there are
- * threads. A whole search before every new one would take quadratic time; it is
- * made whenever they have grown by an eighth.
+ * A dead thread keeps its cells until its place is taken, so there should be few
+ * more places than threads. A whole search before every new one would take
+ * quadratic time; it is made whenever they have grown by an eighth.
  */
 static inline __u32 pl_marks_find_place(const struct pl_marks_link *link, __u32 nr,
 					const struct pl_marks_thread *self)
@@ -266,4 +152,4 @@ static inline __u32 pl_marks_claim_thread(struct pl_marks_link *link, __u64 life
 	return thread != PL_MARKS_NONE ? thread : pl_marks_find_place(link, nr, &self);
 }
 
-#endif /* PAIRLAT_MARKS_CLAIM_H */
+#endif /* PAIRLAT_MARKS_THREAD_H */
