@@ -63,12 +63,16 @@ static bool can_probe(struct search *search, const char *name, unsigned long add
 		      const struct module *module)
 {
 	size_t i;
+	int err;
 
 	for (i = 0; !module && i < ARRAY_SIZE(unsafe); i++) {
 		if (glob_match(unsafe[i], name))
 			return false;
 	}
-	return !ftrace_set_filter_ip(&search->scratch, address, 0, 1);
+	err = ftrace_set_filter_ip(&search->scratch, address, 0, 1);
+	if (err == -ENOMEM)
+		search->err = err;
+	return !err;
 }
 
 static int take(struct pl_functions *functions, const char *name, unsigned long address,
@@ -316,7 +320,7 @@ int pl_functions_find(struct pl_functions *functions, struct pl_token patterns,
 		drop_aliases(functions);
 		rename_sole_clones(functions);
 	}
-	if (search->skipped.len)
+	if (!err && search->skipped.len)
 		pl_text_printf(notes, "skipped, as they cannot be probed safely:%s\n",
 			       search->skipped.buf);
 	notes->failed |= search->skipped.failed;

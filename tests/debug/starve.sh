@@ -48,7 +48,8 @@ counts() {
 	local lines line
 
 	COUNTS=
-	mapfile -t lines <<<"$(<"$PAIRLAT_DIR/data")"
+	# Rows come in the order of their total times, which vary.
+	mapfile -t lines <<<"$(sort "$PAIRLAT_DIR/data")"
 	for line in "${lines[@]}"; do
 		[[ $line != @(row|ledger|note|warning)\ * ]] || COUNTS+=$line$'\n'
 	done
