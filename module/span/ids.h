@@ -31,14 +31,30 @@ static inline void pl_ids_destroy(struct pl_ids *ids)
 	kvfree(ids->taken);
 }
 
+/*
+ * The first number from @id on that was @taken, or was free, a moment ago; or
+ * one past the range. find_next_bit() is not for a bitmap that is changing.
+ */
+static inline u32 pl_ids_next(const struct pl_ids *ids, u32 id, bool taken)
+{
+	for (; id < ids->size; id = (id | (BITS_PER_LONG - 1)) + 1) {
+		unsigned long word = READ_ONCE(ids->taken[BIT_WORD(id)]);
+
+		word = (taken ? word : ~word) >> id % BITS_PER_LONG;
+		if (word)
+			return id + __ffs64(word);
+	}
+	return id;
+}
+
 /* Returns the lowest free number, or PL_NO_ID. */
 static inline u32 pl_ids_claim(struct pl_ids *ids)
 {
-	unsigned long id;
+	u32 id;
 
 	if ((u32)atomic_read(&ids->nr_taken) >= ids->size)
 		return PL_NO_ID;
-	for_each_clear_bit(id, ids->taken, ids->size) {
+	for (id = 0; (id = pl_ids_next(ids, id, false)) < ids->size; id++) {
 		if (!test_and_set_bit_lock(id, ids->taken)) {
 			atomic_inc(&ids->nr_taken);
 			return id;

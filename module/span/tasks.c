@@ -236,7 +236,8 @@ static void walk_slot(const struct walk *walk, struct pl_slot *slot, unsigned in
 	const struct pl_span *span;
 	struct task_struct *task;
 	unsigned long flags;
-	u32 used;
+	const char *comm;
+	u32 used, i;
 
 	if (!READ_ONCE(slot->used))
 		return;
@@ -251,7 +252,10 @@ static void walk_slot(const struct walk *walk, struct pl_slot *slot, unsigned in
 		holder.tid = READ_ONCE(task->pid);
 		holder.exited = READ_ONCE(task->exit_state);
 	}
-	memcpy(holder.comm, task ? task->comm : pl_level_comm(level), sizeof(holder.comm) - 1);
+	comm = task ? task->comm : pl_level_comm(level);
+	/* The task may be renaming itself. A name that is half new is only shown. */
+	for (i = 0; i < sizeof(holder.comm) - 1; i++)
+		holder.comm[i] = data_race(comm[i]);
 	raw_spin_unlock_irqrestore(&release_lock, flags);
 
 	/* No task at that level: it moved while we looked. */
@@ -263,9 +267,9 @@ static void walk_slot(const struct walk *walk, struct pl_slot *slot, unsigned in
 
 static void walk_area(const struct walk *walk, const struct pl_area *area)
 {
-	unsigned long id;
+	u32 id;
 
-	for_each_set_bit(id, area->ids.taken, area->ids.size) {
+	for (id = 0; (id = pl_ids_next(&area->ids, id, true)) < area->ids.size; id++) {
 		walk_slot(walk, area_slot(area, id), PL_TASK);
 		cond_resched();
 	}

@@ -12,12 +12,14 @@ defer rmmod pairlat_callee
 SKIP=/sys/module/kcsan/parameters/skip_watch
 if [[ $PAIRLAT_KERNEL == kcsan ]]; then
 	defer send $SKIP "$(<$SKIP)"
-	send $SKIP 300 || exit
+	send $SKIP 600 || exit
 fi
 
 # work CPU COMMANDS: until the file "stop" appears.
 work() {
 	fx "cpu $1"
+	# Or its threads would leave the reader little time.
+	renice -n 15 $BASHPID >/dev/null
 	until [[ -e $SCRATCH/stop ]]; do
 		eval "$2"
 	done

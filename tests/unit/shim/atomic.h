@@ -76,26 +76,6 @@ static inline void clear_bit_unlock(unsigned long nr, unsigned long *map)
 	__atomic_fetch_and(&map[BIT_WORD(nr)], ~(1UL << nr % BITS_PER_LONG), __ATOMIC_RELEASE);
 }
 
-/* Moves @nr on to the next bit that is set after a xor with @flip, if there is one. */
-static inline bool shim_find_bit(unsigned long *nr, const unsigned long *map, unsigned long size,
-				 unsigned long flip)
-{
-	for (; *nr < size; *nr = (*nr | (BITS_PER_LONG - 1)) + 1) {
-		unsigned long word = (READ_ONCE(map[BIT_WORD(*nr)]) ^ flip) >> *nr % BITS_PER_LONG;
-
-		if (word) {
-			*nr += __ffs64(word);
-			break;
-		}
-	}
-	return *nr < size;
-}
-
-#define shim_for_each_bit(nr, ...) \
-	for (unsigned long _nr = 0; shim_find_bit(&_nr, __VA_ARGS__) && ((nr) = _nr, true); _nr++)
-#define for_each_set_bit(nr, map, size)		shim_for_each_bit(nr, map, size, 0)
-#define for_each_clear_bit(nr, map, size)	shim_for_each_bit(nr, map, size, ~0UL)
-
 static inline unsigned long shim_lock(bool *lock)
 {
 	while (__atomic_test_and_set(lock, __ATOMIC_ACQUIRE))
