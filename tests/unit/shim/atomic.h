@@ -76,6 +76,10 @@ static inline void clear_bit_unlock(unsigned long nr, unsigned long *map)
 	__atomic_fetch_and(&map[BIT_WORD(nr)], ~(1UL << nr % BITS_PER_LONG), __ATOMIC_RELEASE);
 }
 
+#define for_each_set_bit(nr, map, size)						\
+	for (unsigned long _nr = 0; ((nr) = _nr) < (size); _nr++)			\
+		if ((map)[BIT_WORD(_nr)] >> _nr % BITS_PER_LONG & 1)
+
 static inline unsigned long shim_lock(bool *lock)
 {
 	while (__atomic_test_and_set(lock, __ATOMIC_ACQUIRE))
