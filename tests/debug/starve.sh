@@ -39,8 +39,8 @@ held() {
 	for file in /sys/module/pairlat{,_fixture,_callee}/refcnt "$PAIRLAT_DIR/pairs"; do
 		[[ ! -e $file ]] || HELD+=$'\n'"$file: $(<"$file")"
 	done
-	# After the tab comes the address of a trampoline, which varies.
-	[[ ! ${FUNCTIONS-} ]] || HELD+=$(cut -f1 $TRACING/enabled_functions)
+	# After the count comes ftrace's trampoline, which it does without if it cannot have one.
+	[[ ! ${FUNCTIONS-} ]] || HELD+=$(cut -d ')' -f1 $TRACING/enabled_functions)
 }
 
 # Sets COUNTS to what the pairs have counted: their rows, and their ledgers.
