@@ -47,7 +47,8 @@ static int control_set(const char *value, const struct kernel_param *param)
 
 	if (err)
 		return err;
-	if (state == LOADING) {
+	/* The loader's own come before the parameters are in sysfs. No other may fail the load. */
+	if (state == LOADING && !THIS_MODULE->mkobj.mp) {
 		script_begin(value ?: "");
 		adding = false;
 	} else {
