@@ -67,8 +67,8 @@ static int read_directory(struct vfsmount *mount, const char *system, struct pl_
 		err = min(err, 0);
 		fput(file);
 	}
-	/* Its module may just have gone. */
-	return err == -ENOENT ? 0 : err;
+	/* A system's module may just have gone. Once it is open, eventfs calls that invalid. */
+	return err == -ENOENT || (err == -EINVAL && system[0]) ? 0 : err;
 }
 
 static int read_tracefs(void)
