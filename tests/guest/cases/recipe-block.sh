@@ -100,4 +100,5 @@ scsi_faults() {
 	equal "the disk's count" "${STAT[READS]}" 1
 	ledger block completed=1
 }
-check 'a request that is requeued, or completed in parts, counts once' scsi_faults
+# Debian builds no scsi_debug for arm64.
+x86_only scsi_debug check 'a request that is requeued, or completed in parts, counts once' scsi_faults
