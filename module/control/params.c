@@ -3,7 +3,7 @@
  * Module parameters. Their setters run before init, so they only write a
  * script of commands, which init then runs.
  */
-#include <linux/moduleparam.h>
+#include <linux/module.h>
 
 #include "control/command.h"
 #include "control/params.h"
