@@ -18,7 +18,7 @@ all_covered() {
 }
 
 block() {
-	local before after
+	local before after key calls=0 context='<hardirq>'
 
 	modprobe null_blk queue_mode=2 irqmode=2 completion_nsec=10000000 hw_queue_depth=64 gb=1
 	defer rmmod null_blk
@@ -33,8 +33,13 @@ block() {
 	equal "the disk's count of reads" $((after - before)) 4096
 	eventually reads null_blk/open 0
 	snapshot
-	equal 'the count of null_cmd_timer_expired' \
-		"${DATA[null_blk/null_cmd_timer_expired,<hardirq>/count]}" 4096
+	# With PREEMPT_RT, such a timer expires in a soft interrupt, and so in any task.
+	! softirqs_are_tasks || context='*'
+	for key in "${!DATA[@]}"; do
+		[[ $key != null_blk/null_cmd_timer_expired,$context/count ]] ||
+			calls=$((calls + ${DATA[$key]}))
+	done
+	equal 'the count of null_cmd_timer_expired' $calls 4096
 	ledger null_blk completed=any
 	all_covered null_blk
 }
