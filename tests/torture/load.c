@@ -71,11 +71,11 @@ static void *exec_in_thread(void *unused)
 	exec_self();
 }
 
-static _Noreturn void live_briefly(void)
+static _Noreturn void live_briefly(bool may_replace_leader)
 {
 	pthread_t thread;
 
-	switch (below(5)) {
+	switch (may_replace_leader ? below(5) : 1 + below(4)) {
 	case 0:
 		/* The thread takes the leader's tid. */
 		must(pthread_create(&thread, NULL, exec_in_thread, NULL), "pthread_create");
@@ -99,16 +99,22 @@ void step_fork(void)
 {
 	unsigned int i, count = 1 + below(BURST / 2);
 	pid_t children[BURST];
+	bool may_replace_leader;
 
+	/* In any kernel, a thread's exec waits for a frozen leader, and so makes a suspend fail. */
+	shared->replacing_leaders++;
+	may_replace_leader = !shared->suspending;
+	shared->replacing_leaders -= !may_replace_leader;
 	for (i = 0; i < count; i++) {
 		/* The child returns from calls that it never entered. */
 		children[i] = (pid_t)descend(1, FORK);
 		if (!children[i])
-			live_briefly();
+			live_briefly(may_replace_leader);
 		did(K_FORK);
 	}
 	while (count--)
 		reap(children[count]);
+	shared->replacing_leaders -= may_replace_leader;
 }
 
 /* Moves workers, whatever they are in the middle of, and then lets them run anywhere. */

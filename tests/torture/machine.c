@@ -4,8 +4,11 @@
  * firmware's part: that would reset the devices that the guest's root is on.
  */
 #include <sched.h>
+#include <sys/klog.h>
 
 #include "torture.h"
+
+#define READ_ALL	3
 
 /* Suspend-to-idle, which is all that some machines have, takes only the last three. */
 static const char * const depths[] = { "core", "processors", "platform", "devices", "freezer" };
@@ -23,8 +26,6 @@ void machine_init(void)
 		return;
 	must(put("/sys/module/suspend/parameters/pm_test_delay", "0"), "pm_test_delay");
 	must(put("/sys/power/sync_on_suspend", "0"), "sync_on_suspend");
-	/* A task in the middle of an add cannot be frozen until that ends. */
-	must(put("/sys/power/pm_freeze_timeout", "%u", 20000 * shared->stretch), "the freezer");
 }
 
 /* False if @cpu is offline. */
@@ -61,14 +62,31 @@ void set_other_cpus(bool online)
 		set_cpu(cpu, online);
 }
 
+/* Its end has the stack of a task that would not freeze. */
+static void print_log(void)
+{
+	char text[8192];
+	int length = klogctl(READ_ALL, text, sizeof(text));
+
+	fprintf(stderr, "%.*s", length < 0 ? 0 : length, text);
+}
+
 static void suspend(void)
 {
 	unsigned int depth = deepest;
+	int error;
 
 	if (one_in(2))
 		depth += below(ARRAY_SIZE(depths) - deepest);
 	must(put("/sys/power/pm_test", "%s", depths[depth]), "pm_test");
-	must(put("/sys/power/state", "mem"), "suspend");
+	shared->suspending = true;
+	while (shared->replacing_leaders)
+		nap(1);
+	error = put("/sys/power/state", "mem");
+	shared->suspending = false;
+	if (error)
+		print_log();
+	must(error, "suspend");
 	did(K_SUSPEND);
 	if (!depth)
 		did(K_DEEP_SUSPEND);

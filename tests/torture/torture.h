@@ -44,6 +44,8 @@ enum module { MOD_PAIRLAT, MOD_FIXTURE, MOD_CALLEE, MOD_STORM, NR_MODULES };
 
 /* What all the processes see. */
 struct shared {
+	_Atomic bool suspending;
+	_Atomic unsigned int replacing_leaders;	/* workers whose children may exec in a thread */
 	atomic_ulong done[NR_KINDS];
 	bool absent[NR_KINDS];		/* this kernel cannot do it */
 	atomic_bool resting, failed;
