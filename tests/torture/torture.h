@@ -44,14 +44,13 @@ enum module { MOD_PAIRLAT, MOD_FIXTURE, MOD_CALLEE, MOD_STORM, NR_MODULES };
 
 /* What all the processes see. */
 struct shared {
-	_Atomic bool suspending;
-	_Atomic unsigned int replacing_leaders;	/* workers whose children may exec in a thread */
 	atomic_ulong done[NR_KINDS];
 	bool absent[NR_KINDS];		/* this kernel cannot do it */
-	atomic_bool resting, failed;
+	atomic_bool resting, failed, suspending;
 	atomic_bool witnessed;		/* pairlat and the fixture must stay, with their counts */
 	atomic_bool leaving[NR_MODULES];
 	atomic_uint dealt;
+	atomic_uint replacing_leaders;	/* workers whose children may exec in a thread */
 	atomic_ulong getppids, requests;
 	pid_t judge, workers[MAX_WORKERS];
 	unsigned int nr_workers, stretch;
