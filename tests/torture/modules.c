@@ -50,7 +50,8 @@ static void load(enum module module)
 /* False if something holds it. */
 static bool unload(enum module module)
 {
-	if (!syscall(SYS_delete_module, names[module], O_NONBLOCK))
+	/* The freezer can interrupt its wait for the kernel's lock on modules. */
+	if (!TEMP_FAILURE_RETRY(syscall(SYS_delete_module, names[module], O_NONBLOCK)))
 		return true;
 	if (errno != EWOULDBLOCK)
 		fail("unloading %s: %s", names[module], strerror(errno));
