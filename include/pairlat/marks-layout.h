@@ -78,7 +78,7 @@ struct pl_marks_thread {
 	__u64 space;		/* the inode of its pid namespace; above 2^32 if that is unknown */
 	__u32 pid, tid;
 	__u32 image;		/* tells a program from the one that it replaced by exec */
-	__u32 library;		/* tells which part of the program took the place */
+	__u32 library;		/* tells which part of the program came to it last */
 };
 
 /* The number of a thread's cell for each name, plus 1; or 0. */

@@ -60,11 +60,14 @@ static inline __u32 pl_marks_find_own(const struct pl_marks_link *link, __u32 nr
 		    !pl_marks_read_thread(&places[i], &holder) || holder.tid != self->tid ||
 		    holder.pid != self->pid || holder.space != self->space)
 			continue;
+		if (holder.image != self->image || holder.library == self->library)
+			return pl_marks_take_over(link, i, holder.turn, self) ? i : PL_MARKS_NONE;
 		/* A new turn stops whoever has just found that earlier thread dead. */
-		if (holder.image == self->image && holder.library != self->library ?
-		    pl_marks_swap(&places[i].turn, &holder.turn, holder.turn + 2) :
-		    pl_marks_take_over(link, i, holder.turn, self))
-			return i;
+		if (!pl_marks_swap(&places[i].turn, &holder.turn, holder.turn + 2))
+			break;
+		/* So that no library which this thread has yet to use takes it for another's. */
+		pl_marks_publish(&places[i].library, self->library);
+		return i;
 	}
 	return PL_MARKS_NONE;
 }
@@ -90,7 +93,8 @@ static inline __u32 pl_marks_inherit(const struct pl_marks_link *link, __u32 nr_
 		    (!holder.turn || pl_marks_has_died(&holder, self->space)) &&
 		    pl_marks_take_over(link, at, holder.turn, self))
 			thread = at;
-		pl_marks_set(&link->region->cursor, at + 1);
+		/* Threads that come in turn then reuse one place, and so one set of cells. */
+		pl_marks_set(&link->region->cursor, at + (thread == PL_MARKS_NONE));
 	}
 	return thread;
 }

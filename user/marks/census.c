@@ -214,17 +214,20 @@ static void read_cell(struct reader *reader, const struct pl_marks_cell *cell, _
 	struct tally *tally = find_tally(reader, name);
 	struct copy copy = {};
 	__u64 unsettled;
+	bool same_hands;
 
 	copy_cell(&copy, cell);
 	unsettled = check_copy(reader, &copy);
-	if (holder->dead && holder->turn == READ(pl_marks_threads(region->shared)[thread].turn) &&
-	    thread == READ(cell->thread)) {
+	same_hands = holder->turn == READ(pl_marks_threads(region->shared)[thread].turn) &&
+		     thread == READ(cell->thread);
+	if (same_hands && holder->dead) {
 		copy.terms[PL_ABANDONED] += copy.terms[PL_OPEN] + unsettled;
 		copy.terms[PL_OPEN] = 0;
 	}
 	if (copy.terms[PL_COMPLETED])
 		add_figures(reader, tally, &copy);
-	list_open(reader, tally, &copy, holder);
+	if (same_hands)
+		list_open(reader, tally, &copy, holder);
 	for (unsigned int term = 0; term < PL_NR_TERMS; term++)
 		add_count(reader, &tally->ledger[term], copy.terms[term]);
 	add_count(reader, &reader->census->entered, copy.terms[PL_ENTERED]);

@@ -154,6 +154,9 @@ has_room() {
 	timing max_tasks=256 -- marked idle=100 threads-in-turn=3000 +a -a +b -b +cc -cc spans=1 \
 		recurse=1
 	holds out '.pairs[0].ledger | [.completed, .no_room]' '[15100,0]'
+	timing max_tasks=256 -- sh -c 'marked idle=240 &&
+		marked forks-in-turn=240 +a -a +b -b +cc -cc spans=1 recurse=1'
+	holds out '.pairs[0].ledger | [.completed, .no_room]' '[1440,0]'
 	timing max_tasks=4 -- marked threads=6 spans=10 meet
 	books 'completed=40 entered=60 no_room=20 unmatched=20' work=40 max_tasks
 	timing 'marks=work*' max_rows=5000 -- marks-limits names
