@@ -253,9 +253,10 @@ static void walk_slot(const struct walk *walk, struct pl_slot *slot, unsigned in
 		holder.exited = READ_ONCE(task->exit_state);
 	}
 	comm = task ? task->comm : pl_level_comm(level);
-	/* The task may be renaming itself. A name that is half new is only shown. */
-	for (i = 0; i < sizeof(holder.comm) - 1; i++)
+	for (i = 0; i < sizeof(holder.comm) - 1; i++) {
+		/* The task may be renaming itself. A name that is half new is only shown. */
 		holder.comm[i] = data_race(comm[i]);
+	}
 	raw_spin_unlock_irqrestore(&release_lock, flags);
 
 	/* No task at that level: it moved while we looked. */
