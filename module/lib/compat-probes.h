@@ -4,8 +4,10 @@
 #define PAIRLAT_LIB_COMPAT_PROBES_H
 
 #include <linux/err.h>
+#include <linux/kprobes.h>
 #include <linux/mm_types.h>
 #include <linux/ptrace.h>
+#include <linux/uaccess.h>
 #include <linux/uprobes.h>
 
 /* Kbuild leaves those sources out on other architectures. */
@@ -39,6 +41,19 @@ static inline int pl_register_offset(const char *name, size_t len)
 			return reg->offset;
 	}
 	return -1;
+}
+
+/* Whether the code at @kprobe has the jump that the kernel's optimizer puts for a breakpoint. */
+static inline bool pl_kprobe_has_jump(const struct kprobe *kprobe)
+{
+#ifdef CONFIG_OPTPROBES
+	kprobe_opcode_t first;
+
+	return !(kprobe->flags & KPROBE_FLAG_GONE) && !get_kernel_nofault(first, kprobe->addr) &&
+	       first == JMP32_INSN_OPCODE && first != kprobe->opcode;
+#else
+	return false;
+#endif
 }
 
 #ifdef CONFIG_UPROBES

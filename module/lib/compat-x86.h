@@ -3,6 +3,8 @@
 #ifndef PAIRLAT_LIB_COMPAT_X86_H
 #define PAIRLAT_LIB_COMPAT_X86_H
 
+#include <asm/text-patching.h>
+
 /* The bytes that a return instruction pops off the stack. */
 #define PL_RETURN_POPS		8
 /* How many words, down from the caller's stack pointer, may hold a call's return address. */

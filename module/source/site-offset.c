@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The point func:NAME+OFFSET, which is a kprobe. Its fields are the registers. */
+#include <linux/iopoll.h>
 #include <linux/kprobes.h>
 
 #include "lib/compat-probes.h"
@@ -7,6 +8,9 @@
 #include "source/site.h"
 #include "source/symbols.h"
 #include "span/span.h"
+
+/* Reached only if another tracer probes the same instruction just as pairlat leaves it. */
+#define JUMP_TIMEOUT_US	(5 * USEC_PER_SEC)
 
 struct offset_site {
 	struct pl_functions functions;
@@ -57,14 +61,27 @@ static int offset_attach(struct pl_site *site, struct pl_error *error)
 	return err;
 }
 
-/* This waits for the calls of on_kprobe() that are under way. */
+/*
+ * unregister_kprobe() waits for the calls of on_kprobe() that are under way, but leaves the jump of
+ * an optimized kprobe for the kernel to take out later. If the module goes before that, or
+ * try_kprobe() comes to the same address, the kernel never frees its record of the jump, and later
+ * warns in reuse_unused_kprobe() and refuses the address. wait_for_kprobe_optimizer() is not
+ * exported, so watch the code.
+ */
 static void offset_detach(struct pl_site *site)
 {
 	struct offset_site *own = site->own;
+	bool last, has_jump;
 
-	if (own->registered)
-		unregister_kprobe(&own->kprobe);
+	if (!own->registered)
+		return;
 	own->registered = false;
+	/* The list has the kernel's record, and any other kprobes here, for which the jump stays. */
+	last = data_race(list_is_singular(&own->kprobe.list));
+	unregister_kprobe(&own->kprobe);
+	if (last)
+		read_poll_timeout(pl_kprobe_has_jump, has_jump, !has_jump, USEC_PER_MSEC,
+				  JUMP_TIMEOUT_US, false, &own->kprobe);
 }
 
 static u64 offset_missed(const struct pl_site *site)

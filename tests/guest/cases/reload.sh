@@ -252,3 +252,42 @@ modprobe_under_the_tool() {
 	equal 'the count of null_add_dev' "${DATA[p/null_add_dev/count]}" 3
 }
 needs func= check "pairlat run 'func=MODULE:*' wait=yes -- modprobe MODULE" modprobe_under_the_tool
+
+# The kernel's kprobe at OFFSET in callee_echo() is, or is about to be, a jump and no breakpoint.
+is_a_jump() {
+	grep -q "callee_echo+$(printf %#x "$OFFSET") .*OPTIMIZED" /sys/kernel/debug/kprobes/list
+}
+
+# The kernel takes such a jump out some ticks after its kprobe is unregistered. With quick grace
+# periods, an unload or another add comes sooner than that.
+optimized_kprobe() {
+	local callee=${FIXTURE_KO%/*}/pairlat_callee.ko words round
+
+	defer send /sys/kernel/rcu_expedited "$(</sys/kernel/rcu_expedited)"
+	send /sys/kernel/rcu_expedited 1
+	insmod "$callee"
+	defer gone pairlat_callee
+	load
+	for ((OFFSET = 5; ; OFFSET++)); do
+		at_most 'the offset of the first place for a jump' $OFFSET 40
+		words="enter=func:callee_echo+$OFFSET exit=return:callee_echo name=p"
+		control add "$words" 2>/dev/null || continue
+		! is_a_jump || break
+		control del p
+	done
+	for round in 1 2 3; do
+		nap 0.1
+		control del p
+		control add "$words"
+		callee echo
+		nap 0.1
+		rmmod pairlat_callee
+		insmod "$callee"
+		callee echo
+		snapshot
+		ledger p completed=2
+		is_a_jump || fail "in round $round, the kprobe is no jump"
+	done
+}
+needs 'func= kprobe-jumps' \
+	check "an offset's jump is gone before its module goes, or it is added again" optimized_kprobe

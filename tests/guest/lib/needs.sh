@@ -7,7 +7,7 @@
 declare -gA LACKED=(
 	[5.10]='func= module-btf cgroup-paths contention_begin mmap_lock io_uring tcp_cong_state_set'
 	[6.12-rt]=numa
-	[arm64]='32-bit-calls blocked-stacks scsi_debug rustc kvm sys_mkdir data-symbols'
+	[arm64]='32-bit-calls blocked-stacks scsi_debug rustc kvm sys_mkdir data-symbols kprobe-jumps'
 	[debug]='xfs f2fs kvm security numa'
 )
 LACKED[arm64-6.12]=${LACKED[arm64]}
