@@ -15,6 +15,7 @@
 struct offset_site {
 	struct pl_functions functions;
 	struct kprobe kprobe;
+	bool in_init;		/* of a module */
 	bool registered;
 	const struct pl_point *point;
 	atomic_long_t missed;
@@ -37,12 +38,21 @@ static int on_kprobe(struct kprobe *kprobe, struct pt_regs *regs)
 	return 0;
 }
 
+/*
+ * The kernel optimizes no kprobe that has a post_handler. Init code must have no jump, since
+ * nothing holds off its end while offset_detach() waits.
+ */
+static void keep_breakpoint(struct kprobe *kprobe, struct pt_regs *regs, unsigned long flags)
+{
+}
+
 static struct kprobe make_kprobe(const struct pl_site *site)
 {
 	const struct offset_site *own = site->own;
 
 	return (struct kprobe){ .addr = (kprobe_opcode_t *)own->functions.list->address,
-				.offset = site->places->offset, .pre_handler = on_kprobe };
+				.offset = site->places->offset, .pre_handler = on_kprobe,
+				.post_handler = own->in_init ? keep_breakpoint : NULL };
 }
 
 static int offset_attach(struct pl_site *site, struct pl_error *error)
@@ -63,10 +73,10 @@ static int offset_attach(struct pl_site *site, struct pl_error *error)
 
 /*
  * unregister_kprobe() waits for the calls of on_kprobe() that are under way, but leaves the jump of
- * an optimized kprobe for the kernel to take out later. If the module goes before that, or
- * try_kprobe() comes to the same address, the kernel never frees its record of the jump, and later
- * warns in reuse_unused_kprobe() and refuses the address. wait_for_kprobe_optimizer() is not
- * exported, so watch the code.
+ * an optimized kprobe for the kernel to take out later. If the module goes before that, or a
+ * try_kprobe() there is not followed by an attach, the kernel never frees its record of the jump.
+ * After a reload it then warns in reuse_unused_kprobe(), and refuses the address.
+ * wait_for_kprobe_optimizer() is not exported, so watch the code.
  */
 static void offset_detach(struct pl_site *site)
 {
@@ -142,6 +152,7 @@ static int try_kprobe(struct pl_site *site, struct pl_token text, struct pl_erro
 static int offset_resolve(struct pl_site *site, struct pl_token where, struct pl_error *error)
 {
 	struct offset_site *own = site->own;
+	const struct pl_function *function;
 	struct pl_token name = where;
 	u64 offset;
 	int err;
@@ -161,10 +172,12 @@ static int offset_resolve(struct pl_site *site, struct pl_token where, struct pl
 			       "an offset needs one function, and %u are called %.*s",
 			       own->functions.nr, PL_QUOTE(name));
 	}
-	site->signature = pl_call_signature(own->functions.list->name, PL_TYPE_NONE);
+	function = own->functions.list;
+	own->in_init = function->module && within_module_init(function->address, function->module);
+	site->signature = pl_call_signature(function->name, PL_TYPE_NONE);
 	site->signature.caller = PL_CALLER_SECOND;
 	site->pair->by_position |= !!offset;
-	return pl_site_add_place(site, (void *)own->functions.list->address, offset) ?:
+	return pl_site_add_place(site, (void *)function->address, offset) ?:
 	       try_kprobe(site, where, error);
 }
 

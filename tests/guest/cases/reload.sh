@@ -253,15 +253,30 @@ modprobe_under_the_tool() {
 }
 needs func= check "pairlat run 'func=MODULE:*' wait=yes -- modprobe MODULE" modprobe_under_the_tool
 
-# The kernel's kprobe at OFFSET in callee_echo() is, or is about to be, a jump and no breakpoint.
+offsets_in_init() {
+	load_callee
+	find_offset
+	load enter=func:$M:draft_load+0 "via=func:$M:draft_load+$OFFSET" exit=func:$M:draft_job \
+		wait=yes name=p
+	draft "$FIRST"
+	rmmod $M
+	draft "$FIRST"
+	snapshot
+	# The module's exit does a job too.
+	ledger p completed=2 unmatched=1
+	stages p/draft draft_load+0=2 "draft_load+$OFFSET=2"
+}
+needs func= check "offsets in a module's init are timed at each load" offsets_in_init
+
+# Whether the kprobe at OFFSET in callee_echo() is, or is about to be, a jump and no breakpoint.
 is_a_jump() {
 	grep -q "callee_echo+$(printf %#x "$OFFSET") .*OPTIMIZED" /sys/kernel/debug/kprobes/list
 }
 
 # The kernel takes such a jump out some ticks after its kprobe is unregistered. With quick grace
-# periods, an unload or another add comes sooner than that.
+# periods, an unload or a refused add comes sooner than that. The guest stops at any warning.
 optimized_kprobe() {
-	local callee=${FIXTURE_KO%/*}/pairlat_callee.ko words round
+	local callee=${FIXTURE_KO%/*}/pairlat_callee.ko enter round
 
 	defer send /sys/kernel/rcu_expedited "$(</sys/kernel/rcu_expedited)"
 	send /sys/kernel/rcu_expedited 1
@@ -270,15 +285,18 @@ optimized_kprobe() {
 	load
 	for ((OFFSET = 5; ; OFFSET++)); do
 		at_most 'the offset of the first place for a jump' $OFFSET 40
-		words="enter=func:callee_echo+$OFFSET exit=return:callee_echo name=p"
-		control add "$words" 2>/dev/null || continue
+		enter=enter=func:callee_echo+$OFFSET
+		control add $enter exit=return:callee_echo name=p 2>/dev/null || continue
 		! is_a_jump || break
 		control del p
 	done
 	for round in 1 2 3; do
 		nap 0.1
 		control del p
-		control add "$words"
+		fails control add $enter exit=return:callee_ehco
+		rmmod pairlat_callee
+		insmod "$callee"
+		control add $enter exit=return:callee_echo name=p
 		callee echo
 		nap 0.1
 		rmmod pairlat_callee
@@ -290,4 +308,5 @@ optimized_kprobe() {
 	done
 }
 needs 'func= kprobe-jumps' \
-	check "an offset's jump is gone before its module goes, or it is added again" optimized_kprobe
+	check "an offset's jump is gone before an unload or a refused add can strand it" \
+	optimized_kprobe
