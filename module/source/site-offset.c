@@ -86,7 +86,7 @@ static void offset_detach(struct pl_site *site)
 	if (!own->registered)
 		return;
 	own->registered = false;
-	/* The list has the kernel's record, and any other kprobes here, for which the jump stays. */
+	/* The list has the kernel's record, and any other kprobe here, which keeps the jump. */
 	last = data_race(list_is_singular(&own->kprobe.list));
 	unregister_kprobe(&own->kprobe);
 	if (last)
