@@ -4,9 +4,27 @@
 #define PAIRLAT_LIB_COMPAT_FTRACE_H
 
 #include <linux/ftrace.h>
+#include <linux/kcsan-checks.h>
 #include <linux/kprobes.h>
 
 #include "lib/compat-probes.h"
+
+/*
+ * Guards a handler against recursion, and turns preemption off. Returns a negative number if it
+ * must not run. The guard races with interrupts by design, which put current->trace_recursion
+ * back as they found it. The kernel's own users are built without KCSAN.
+ */
+static __always_inline int pl_ftrace_trylock(unsigned long ip, unsigned long parent_ip)
+{
+	return data_race(ftrace_test_recursion_trylock(ip, parent_ip));
+}
+
+static __always_inline void pl_ftrace_unlock(int lock)
+{
+	kcsan_disable_current();
+	ftrace_test_recursion_unlock(lock);
+	kcsan_enable_current();
+}
 
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
 #define PL_FTRACE_SAVE_REGS	FTRACE_OPS_FL_SAVE_REGS

@@ -72,8 +72,7 @@ static __always_inline void hook_call(struct pl_return_hook *hook, const struct 
 	unsigned int level;
 	int lock;
 
-	/* This also turns preemption off. */
-	lock = ftrace_test_recursion_trylock(ip, parent_ip);
+	lock = pl_ftrace_trylock(ip, parent_ip);
 	/*
 	 * A hooked return clears the CPU's current kprobe, which a kprobe that is handling
 	 * its breakpoint, or stepping over it, still needs.
@@ -93,7 +92,7 @@ static __always_inline void hook_call(struct pl_return_hook *hook, const struct 
 		raw_cpu_write(entering[level], outer);
 	}
 	if (lock >= 0)
-		ftrace_test_recursion_unlock(lock);
+		pl_ftrace_unlock(lock);
 }
 
 static void on_ftrace(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,

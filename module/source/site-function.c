@@ -25,8 +25,7 @@ static void on_ftrace(unsigned long ip, unsigned long parent_ip, struct ftrace_o
 
 	if (pl_span_outside_all(own->point))
 		return;
-	/* This also turns preemption off. */
-	lock = ftrace_test_recursion_trylock(ip, parent_ip);
+	lock = pl_ftrace_trylock(ip, parent_ip);
 	if (lock >= 0 && pl_site_can_fire()) {
 		struct pt_regs copy __uninitialized;
 		const struct pt_regs *regs = pl_entry_regs(fregs, &copy);
@@ -38,7 +37,7 @@ static void on_ftrace(unsigned long ip, unsigned long parent_ip, struct ftrace_o
 		atomic_long_inc(&own->missed);
 	}
 	if (lock >= 0)
-		ftrace_test_recursion_unlock(lock);
+		pl_ftrace_unlock(lock);
 }
 
 static void note_clones(const struct pl_site *site)

@@ -39,9 +39,16 @@ filter() {
 	done
 }
 
+# spare FUNCTION: no allocation fails under it. The kernel can spare only one function at a time.
+spare() {
+	local start end
+
+	read -r start end < <(grep -m1 -A1 " $1\$" /proc/kallsyms | cut -c-16 | xargs)
+	filter reject "0x$start" "0x$end"
+}
+
 # The kernel itself warns if it has no memory for one CPU's part of the ring buffer of slow=.
-read -r start end < <(grep -m1 -A1 ' rb_allocate_cpu_buffer$' /proc/kallsyms | cut -c-16 | xargs)
-filter reject "0x$start" "0x$end" || exit
+spare rb_allocate_cpu_buffer || exit
 
 # Sets HELD to all that a pair can have hold of.
 held() {

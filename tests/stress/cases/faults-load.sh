@@ -6,6 +6,9 @@
 # shellcheck source=tests/stress/starve.sh
 . "$CASES/../starve.sh"
 
+# The kernel itself warns if it has no memory to link a module to one of its static keys.
+spare jump_label_module_notify || exit
+
 not_loaded() {
 	unchanged
 	test ! -e /sys/module/pairlat
