@@ -111,6 +111,8 @@ commands_attach() {
 		[[ $all != *$'\n'"$words "* ]] || continue
 		i=${rows[$words]}
 		! left_out "$(words_need "$words")" "${TOOLS[i]}" >&"$FIGURES" || continue
+		# As the page says for klockstat.
+		[[ ! -e /proc/lockdep ]] || COMMANDS[i]=${COMMANDS[i]//:mutex_lock /:mutex_lock_nested }
 		eval "words_of ${COMMANDS[i]}"
 		attach "${TOOLS[i]}" >>"$SCRATCH/faults"
 	done
