@@ -11,11 +11,11 @@
 
 /*
  * Guards a handler against recursion, and turns preemption off. Returns a negative number if it
- * must not run. The guard races with interrupts by design, which put current->trace_recursion
- * back as they found it. The kernel's own users are built without KCSAN.
+ * must not run. KCSAN is kept off the guard, as it is off the kernel's own tracers.
  */
 static __always_inline int pl_ftrace_trylock(unsigned long ip, unsigned long parent_ip)
 {
+	/* An interrupt puts current->trace_recursion back as it found it. */
 	return data_race(ftrace_test_recursion_trylock(ip, parent_ip));
 }
 

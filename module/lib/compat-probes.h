@@ -56,6 +56,19 @@ static inline bool pl_kprobe_has_jump(const struct kprobe *kprobe)
 #endif
 }
 
+/*
+ * Whether register_kprobe() could oops in the function whose symbol reaches to @end. A module's
+ * last symbol reaches to the end of its page. can_optimize() decodes all of that, and may take a
+ * last zero for the start of an instruction that goes on in the next page.
+ */
+static inline bool pl_kprobe_would_overrun(const u8 *end)
+{
+	u8 byte;
+
+	return IS_ENABLED(CONFIG_OPTPROBES) && !get_kernel_nofault(byte, end - 1) && !byte &&
+	       get_kernel_nofault(byte, end);
+}
+
 #ifdef CONFIG_UPROBES
 /* A process that uses @mm, or NULL if that is not known. Under RCU. */
 static inline struct task_struct *pl_mm_owner(struct mm_struct *mm)

@@ -131,6 +131,12 @@ static int try_kprobe(struct pl_site *site, struct pl_token text, struct pl_erro
 	if (site->places->offset >= size)
 		return pl_fail(error, -EINVAL, text, "%.*s is outside %s, which has %#lx bytes",
 			       PL_QUOTE(text), function->name, size);
+	if (pl_kprobe_would_overrun((const u8 *)function->address + size)) {
+		pl_remedy(error, "Use func:%s, with no offset.", function->name);
+		return pl_fail(error, -EINVAL, text,
+			       "%s is last in its module's code, where a kprobe can crash this kernel",
+			       function->name);
+	}
 	own->kprobe = make_kprobe(site);
 	own->kprobe.flags = KPROBE_FLAG_DISABLED;
 	err = site->places->offset % PL_INSN_ALIGNMENT ? -EILSEQ : register_kprobe(&own->kprobe);

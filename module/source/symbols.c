@@ -16,8 +16,12 @@ static struct pl_text vmlinux;
 void pl_symbols_of_module(struct module *module, pl_symbol_visitor *visit, void *arg)
 {
 #ifdef CONFIG_KALLSYMS
-	/* Until its init ends, a module has a table with the init functions too. */
-	const struct mod_kallsyms *symbols = pl_module_is_arriving(module) ?
+	/*
+	 * Until its init ends, a module has a table with the init functions too. For THIS_MODULE
+	 * the caller holds RCU, under which pl_module_is_arriving() may not be called.
+	 */
+	const struct mod_kallsyms *symbols =
+		module == THIS_MODULE || pl_module_is_arriving(module) ?
 		rcu_dereference_raw(module->kallsyms) : &module->core_kallsyms;
 	unsigned int i;
 
@@ -115,13 +119,49 @@ void pl_symbols_forget(void)
 	pl_text_free(&vmlinux);
 }
 
-/* A kprobe that is never armed is the exported way to look a name up. Returns 0 for none. */
+struct query {
+	const char *name;
+	bool found;
+};
+
+static void compare_name(const char *name, unsigned long address, struct module *module, void *arg)
+{
+	struct query *query = arg;
+
+	query->found |= !strcmp(name, query->name);
+}
+
+static void ask_module(struct module *module, void *query)
+{
+	pl_symbols_of_module(module, compare_name, query);
+}
+
+/*
+ * Returns 1 if a module has a function called @name, 0 if none has, or -ENOMEM. It cannot see a
+ * module whose loading has not yet come to pairlat's notifier.
+ */
+static int is_in_a_module(const char *name)
+{
+	struct query query = { name };
+
+	/* This module's init may be just ending, and its table is then freed by RCU. */
+	rcu_read_lock();
+	ask_module(THIS_MODULE, &query);
+	rcu_read_unlock();
+	return pl_modules_visit(ask_module, &query) ?: query.found;
+}
+
+/*
+ * A kprobe that is never armed is the exported way to look a name up. Returns 0 for none.
+ * @name must not be a module's function, for which pl_kprobe_would_overrun() may hold.
+ */
 static unsigned long look_up(const char *name)
 {
 	struct kprobe probe = { .symbol_name = name, .flags = KPROBE_FLAG_DISABLED };
 	unsigned long address;
 
-	if (register_kprobe(&probe))
+	/* The kernel would read that as MODULE:NAME. */
+	if (strchr(name, ':') || register_kprobe(&probe))
 		return 0;
 	address = (unsigned long)probe.addr;
 	unregister_kprobe(&probe);
@@ -130,16 +170,18 @@ static unsigned long look_up(const char *name)
 
 bool pl_symbols_is_function(const char *name)
 {
-	return look_up(name);
+	int found = is_in_a_module(name);
+
+	return found ? found > 0 : look_up(name);
 }
 
 /* Returns the address of a vmlinux function by any of its names, or 0. */
 unsigned long pl_symbols_find_alias(const char *name)
 {
-	unsigned long address = look_up(name);
+	unsigned long address = is_in_a_module(name) ? 0 : look_up(name);
 	char printed[192];
 
-	/* Reject a module's function, which %ps prints with [MODULE] after it. */
+	/* Reject any other label in a module, which %ps prints with [MODULE] after it. */
 	snprintf(printed, sizeof(printed), "%ps", (void *)address);
 	return strchr(printed, '[') ? 0 : address;
 }

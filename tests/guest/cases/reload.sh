@@ -262,11 +262,30 @@ offsets_in_init() {
 	rmmod $M
 	draft "$FIRST"
 	snapshot
+	# There, only zeros lie between this function and a page that is not mapped.
+	if on_x86 && [[ $(uname -r) == 6.12.* ]]; then
+		warnings p attach
+		contains 'the reason' "${DATA_TEXT//%20/ }" "draft_load is last in its module's code"
+		return
+	fi
 	# The module's exit does a job too.
 	ledger p completed=2 unmatched=1
 	stages p/draft draft_load+0=2 "draft_load+$OFFSET=2"
 }
-needs func= check "offsets in a module's init are timed at each load" offsets_in_init
+needs func= check "offsets in a module's init are timed at each load, or refused if unsafe" \
+	offsets_in_init
+
+# Each of these is last in its part of a module, and has no call of ftrace.
+last_functions() {
+	refused_at_load func=^init_module 'no such function'
+	draft "$FIRST"
+	load
+	refused 'add enter=^draft_unload exit=draft_exit' 'That is a function'
+	refused 'add func=vmlinux:^draft_unload' 'no such function'
+	refused 'add func=vmlinux:^cleanup_module' 'no such function'
+	refused "add func=vmlinux:^$M:draft_unload" 'no such function'
+}
+needs func= check "the name of a module's exit function is looked up with no kprobe" last_functions
 
 # Whether the kprobe at OFFSET in callee_echo() is, or is about to be, a jump and no breakpoint.
 is_a_jump() {
