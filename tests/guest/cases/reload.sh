@@ -280,7 +280,7 @@ last_functions() {
 	refused_at_load func=^init_module 'no such function'
 	draft "$FIRST"
 	load
-	refused 'add enter=^draft_unload exit=draft_exit' 'That is a function'
+	refused 'add enter=^cleanup_module exit=draft_exit' 'That is a function'
 	refused 'add func=vmlinux:^draft_unload' 'no such function'
 	refused 'add func=vmlinux:^cleanup_module' 'no such function'
 	refused "add func=vmlinux:^$M:draft_unload" 'no such function'
