@@ -68,7 +68,9 @@ static int start(struct pl_pair *pair, struct pl_error *error)
 	pl_stale_symbols_add(pair);
 	blocking_notifier_call_chain(&pl_pair_started, 0, pair);
 	pair->attached = true;
-	return pair->source->attach(pair, error);
+	err = pair->source->attach(pair, error);
+	/* Attaching may add to the notes. */
+	return !err && pair->notes.failed ? -ENOMEM : err;
 }
 
 /* On failure, @pair is good only for pl_pairs_destroy(). */
