@@ -277,7 +277,7 @@ needs func= check "offsets in a module's init are timed at each load, or refused
 
 # Each of these is last in its part of a module, and has no call of ftrace.
 last_functions() {
-	refused_at_load func=^init_module 'no such function'
+	refused_at_load func=^pairlat_init 'no such function'
 	draft "$FIRST"
 	load
 	refused 'add enter=^cleanup_module exit=draft_exit' 'That is a function'
