@@ -6,6 +6,7 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "lib/compat-probes.h"
 #include "lib/modules.h"
 #include "pair/pair.h"
 #include "source/symbols.h"
@@ -45,7 +46,6 @@ static bool symbol_at(unsigned long address, struct symbol *symbol)
 	unsigned long offset;
 	char *plus;
 
-	cond_resched();
 	sprint_symbol(symbol->name, address);
 	plus = strchr(symbol->name, '+');
 	if (!plus || sscanf(plus, "+%lx/%lx", &offset, &symbol->size) != 2 || !symbol->size)
@@ -69,6 +69,7 @@ static void keep_symbol(const struct symbol *symbol)
 {
 	pl_text_add(&vmlinux, (const char *)&symbol->start, sizeof(symbol->start));
 	pl_text_add(&vmlinux, symbol->name, strlen(symbol->name) + 1);
+	cond_resched();
 }
 
 /*
@@ -119,16 +120,24 @@ void pl_symbols_forget(void)
 	pl_text_free(&vmlinux);
 }
 
+/* What the loaded modules have under one name. */
 struct query {
 	const char *name;
 	bool found;
+	bool unsafe;		/* a kprobe in one of those functions could oops */
+	struct symbol scratch;
 };
 
+/* This must not sleep: THIS_MODULE is visited under RCU. */
 static void compare_name(const char *name, unsigned long address, struct module *module, void *arg)
 {
 	struct query *query = arg;
 
-	query->found |= !strcmp(name, query->name);
+	if (strcmp(name, query->name))
+		return;
+	query->found = true;
+	query->unsafe |= !symbol_at(address, &query->scratch) ||
+			 pl_kprobe_would_overrun((const u8 *)address + query->scratch.size);
 }
 
 static void ask_module(struct module *module, void *query)
@@ -137,31 +146,37 @@ static void ask_module(struct module *module, void *query)
 }
 
 /*
- * Returns 1 if a module has a function called @name, 0 if none has, or -ENOMEM. It cannot see a
- * module whose loading has not yet come to pairlat's notifier.
+ * Returns NULL if there is no memory, or an answer for the caller to free. It cannot see a module
+ * whose loading has not yet come to pairlat's notifier.
  */
-static int is_in_a_module(const char *name)
+static struct query *ask_modules(const char *name)
 {
-	struct query query = { name };
+	struct query *query = kzalloc(sizeof(*query), GFP_KERNEL);
 
+	if (!query)
+		return NULL;
+	query->name = name;
 	/* This module's init may be just ending, and its table is then freed by RCU. */
 	rcu_read_lock();
-	ask_module(THIS_MODULE, &query);
+	ask_module(THIS_MODULE, query);
 	rcu_read_unlock();
-	return pl_modules_visit(ask_module, &query) ?: query.found;
+	if (!pl_modules_visit(ask_module, query))
+		return query;
+	kfree(query);
+	return NULL;
 }
 
 /*
- * A kprobe that is never armed is the exported way to look a name up. Returns 0 for none.
- * @name must not be a module's function, for which pl_kprobe_would_overrun() may hold.
+ * A kprobe that is never armed is the exported way to look a name up. It tries vmlinux before the
+ * modules. Returns 0 for none.
  */
-static unsigned long look_up(const char *name)
+static unsigned long look_up(const struct query *query)
 {
-	struct kprobe probe = { .symbol_name = name, .flags = KPROBE_FLAG_DISABLED };
+	struct kprobe probe = { .symbol_name = query->name, .flags = KPROBE_FLAG_DISABLED };
 	unsigned long address;
 
-	/* The kernel would read that as MODULE:NAME. */
-	if (strchr(name, ':') || register_kprobe(&probe))
+	/* The kernel would read a name with a colon as MODULE:NAME. */
+	if (query->unsafe || strchr(query->name, ':') || register_kprobe(&probe))
 		return 0;
 	address = (unsigned long)probe.addr;
 	unregister_kprobe(&probe);
@@ -170,18 +185,22 @@ static unsigned long look_up(const char *name)
 
 bool pl_symbols_is_function(const char *name)
 {
-	int found = is_in_a_module(name);
+	struct query *query = ask_modules(name);
+	bool found = query && (query->found || look_up(query));
 
-	return found ? found > 0 : look_up(name);
+	kfree(query);
+	return found;
 }
 
 /* Returns the address of a vmlinux function by any of its names, or 0. */
 unsigned long pl_symbols_find_alias(const char *name)
 {
-	unsigned long address = is_in_a_module(name) ? 0 : look_up(name);
+	struct query *query = ask_modules(name);
+	unsigned long address = query ? look_up(query) : 0;
 	char printed[192];
 
-	/* Reject any other label in a module, which %ps prints with [MODULE] after it. */
+	kfree(query);
+	/* Reject a label in a module, which %ps prints with [MODULE] after it. */
 	snprintf(printed, sizeof(printed), "%ps", (void *)address);
 	return strchr(printed, '[') ? 0 : address;
 }

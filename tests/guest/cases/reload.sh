@@ -262,8 +262,9 @@ offsets_in_init() {
 	rmmod $M
 	draft "$FIRST"
 	snapshot
-	# There, only zeros lie between this function and a page that is not mapped.
-	if on_x86 && [[ $(uname -r) == 6.12.* ]]; then
+	# On 6.12, only zeros lie between this function and a page that is not mapped. Other
+	# kernels may lay a module out so too.
+	if on_x86 && [[ $(uname -r) == 6.12.* || $DATA_TEXT == *last%20in* ]]; then
 		warnings p attach
 		contains 'the reason' "${DATA_TEXT//%20/ }" "draft_load is last in its module's code"
 		return
@@ -286,6 +287,16 @@ last_functions() {
 	refused "add func=vmlinux:^$M:draft_unload" 'no such function'
 }
 needs func= check "the name of a module's exit function is looked up with no kprobe" last_functions
+
+shared_name() {
+	draft "$FIRST"
+	load func=vmlinux:__x64_sys_getpid name=p
+	snapshot
+	contains 'the row' "$DATA_TEXT" __x64_sys_getpid
+}
+if on_x86; then
+	needs func= check 'an alias in vmlinux is found though a module has that name' shared_name
+fi
 
 # Whether the kprobe at OFFSET in callee_echo() is, or is about to be, a jump and no breakpoint.
 is_a_jump() {
