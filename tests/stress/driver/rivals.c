@@ -36,10 +36,16 @@ static int open_probe(void)
 	bool user = one_in(2);
 	const char *pmu = slurp(user ? PMUS "uprobe/type" : PMUS "kprobe/type");
 	const char *function = ONE_OF("schedule", "handle_mm_fault", "kernel_clone", "do_exit");
+	bool on_return = one_in(2);
+	/*
+	 * Subject 0 has the uretprobe event u_descend__return. With a second uretprobe there,
+	 * Linux 7.3 frees memory twice after a fork, whether or not pairlat is loaded.
+	 */
+	unsigned int subject = on_return ? 1 : below(2);
 	struct perf_event_attr attr = {
-		.config = below(2),
+		.config = on_return,
 		.config1 = (unsigned long)(user ? program : function),
-		.config2 = user ? subject_offset(below(2)) : 0,
+		.config2 = user ? subject_offset(subject) : 0,
 	};
 
 	if (!pmu || !has_functions())
