@@ -200,7 +200,7 @@ unsigned long pl_symbols_find_alias(const char *name)
 	char printed[192];
 
 	kfree(query);
-	/* Reject a label in a module, which %ps prints with [MODULE] after it. */
+	/* Reject a module's label: %ps adds [MODULE], or prints a number if that has gone. */
 	snprintf(printed, sizeof(printed), "%ps", (void *)address);
-	return strchr(printed, '[') ? 0 : address;
+	return strchr(printed, '[') || strstarts(printed, "0x") ? 0 : address;
 }
