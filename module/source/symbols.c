@@ -133,7 +133,7 @@ static void compare_name(const char *name, unsigned long address, struct module 
 {
 	struct query *query = arg;
 
-	if (strcmp(name, query->name))
+	if (strcmp(name, query->name) != 0)
 		return;
 	query->found = true;
 	query->unsafe |= !symbol_at(address, &query->scratch) ||
