@@ -16,12 +16,14 @@ declare -A VALUE=()
 
 load_fixture
 
-# count WORD...: adds the pair that every test reads.
+# count WORD...: adds the pair that every test reads, and one whose wall time limits its counts.
+# Its own wall time will not do: a tick can land between its readings of a counter and the clock.
 count() {
-	add enter=spin:spin_enter by=arg1 name=p "$@"
+	add enter=spin:spin_enter by=arg1 name=p "$@" &&
+		add enter=spin:spin_before exit=spin:spin_after by=arg1 again=nest name=around
 }
 
-# value LABEL QUANTITY: sets VALUE[WORD] from that row's record, in the latest reading.
+# value LABEL QUANTITY [PAIR]: sets VALUE[WORD] from that row's record, in the latest reading.
 value() {
 	local type words label='' word
 
@@ -29,7 +31,7 @@ value() {
 	while read -r type words; do
 		if [[ $type == row ]]; then
 			label=${words#* by.arg1=} label=${label%% *}
-		elif [[ $type == value && $label == "$1" && $words == "pair=p name=$2 "* ]]; then
+		elif [[ $type == value && $label == "$1" && $words == "pair=${3:-p} name=$2 "* ]]; then
 			for word in $words; do
 				VALUE[${word%%=*}]=${word#*=}
 			done
@@ -48,7 +50,7 @@ look() {
 counted() {
 	local quantity=${4:-instructions} longest
 
-	value "$1" wall
+	value "$1" wall around
 	longest=${VALUE[max]}
 	value "$1" "$quantity"
 	equal "the number of $quantity readings in row $1" "${VALUE[count]}" "$2"
@@ -56,7 +58,7 @@ counted() {
 	at_least "the excess of $quantity over $1" "$EXCESS" 1
 	at_most "the excess of $quantity over $1" "$EXCESS" "$3"
 	# An instruction takes a nanosecond here.
-	at_most "the most $quantity in row $1" "${VALUE[max]}" $((longest + PROBES))
+	at_most "the most $quantity in row $1" "${VALUE[max]}" "$longest"
 }
 
 # unread LABEL QUANTITY
@@ -263,6 +265,7 @@ too_many() {
 		look
 		unread 2000 instructions
 		control del p
+		control del around
 		figure 'a seventh counter is shown as unread'
 	else
 		look
