@@ -16,8 +16,8 @@ declare -A VALUE=()
 
 load_fixture
 
-# count WORD...: adds the pair that every test reads, and one whose wall time limits its counts.
-# Its own wall time will not do: a tick can land between its readings of a counter and the clock.
+# count WORD...: adds "p", which every test reads, and "around", whose wall time limits p's counts.
+# The wall time of p will not do: a tick can land between its readings of a counter and the clock.
 count() {
 	add enter=spin:spin_enter by=arg1 name=p "$@" &&
 		add enter=spin:spin_before exit=spin:spin_after by=arg1 again=nest name=around
